@@ -1,0 +1,1 @@
+"""Measure how much code a change adds."""

@@ -1,0 +1,59 @@
+"""What is handed in to be measured: the versions of files, and the settings."""
+
+from dataclasses import dataclass
+
+from parsimony_ts._records import Note, Status
+
+MIB = 1 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """Everything besides content that can change a result."""
+
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    skip_scratch: bool = False
+    max_file_bytes: int = 8 * MIB
+    max_patch_bytes: int = 512 * MIB
+
+
+@dataclass(frozen=True, slots=True)
+class EditedFile:
+    """Both versions of a file in scope. None is a file that does not exist on that side."""
+
+    path: str
+    before: bytes | None
+    after: bytes | None
+    old_path: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SkippedFile:
+    """A changed file that is out of scope. `new` says that the change creates it."""
+
+    path: str
+    reason: str
+    new: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class FailedFile:
+    """A file in scope whose versions could not be had."""
+
+    path: str
+    status: Status
+    message: str
+
+
+ChangedFile = EditedFile | SkippedFile | FailedFile
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Changed files. A `status` means that there are none to give: no patch, not a diff, or too large."""
+
+    files: tuple[ChangedFile, ...] = ()
+    notes: tuple[Note, ...] = ()
+    status: Status | None = None
+    message: str | None = None

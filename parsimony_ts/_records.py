@@ -1,0 +1,136 @@
+"""The types of a measurement and of a results file."""
+
+from typing import Any, Literal
+
+import msgspec
+
+FORMAT = 1
+REFERENCE_RUN = "reference"
+
+Status = Literal[
+    "measured",
+    "empty",
+    "out_of_scope",
+    "not_applied",
+    "syntax_error",
+    "missing_source",
+    "too_large",
+    "unsupported",
+    "error",
+]
+
+
+class Count(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The size of one source file. The numbers are None unless the status is `measured`."""
+
+    status: Status
+    units: int | None
+    decisions: int | None
+    message: str | None = None
+
+
+class Note(msgspec.Struct, frozen=True):
+    """A repair made to a patch, or a reason why a number may flatter the change."""
+
+    code: str
+    path: str | None
+    message: str
+
+
+class FileMeasurement(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One changed file. `reason` says why it was skipped, and `message` why it could not be measured."""
+
+    path: str
+    status: Status | Literal["skipped"]
+    added: int | None = None
+    removed: int | None = None
+    net: int | None = None
+    old_path: str | None = None
+    reason: str | None = None
+    message: str | None = None
+
+
+class Measurement(msgspec.Struct, frozen=True):
+    """The size of one change. The numbers are None unless the status is `measured`."""
+
+    status: Status
+    added: int | None = None
+    removed: int | None = None
+    net: int | None = None
+    decisions: int | None = None
+    message: str | None = None
+    files: tuple[FileMeasurement, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON form, as the command line and the socket give it."""
+        fields: dict[str, Any] = {"format": FORMAT, **msgspec.to_builtins(self)}
+        fields["notes"] = list(fields["notes"])
+        fields["files"] = list(fields["files"])
+        for file in fields["files"]:
+            if file["status"] not in ("measured", "skipped"):
+                file.update(added=None, removed=None, net=None)
+        return fields
+
+
+class FunctionMeasurement(msgspec.Struct, frozen=True):
+    """The share of a change in one function or class, nested ones apart. Other code is `<module>`."""
+
+    path: str
+    name: str
+    added: int
+    removed: int
+    net: int
+
+
+class MarkedLine(msgspec.Struct, frozen=True):
+    """A source line with the units on it. `spans` are ranges of characters in `text`, to highlight."""
+
+    side: Literal["before", "after"]
+    number: int
+    text: str
+    units: int
+    spans: tuple[tuple[int, int], ...]
+    function: str
+
+
+class MarkedFile(msgspec.Struct, frozen=True):
+    """The lines of a file that lost or gained units, in the order of a diff."""
+
+    path: str
+    lines: tuple[MarkedLine, ...]
+
+
+class Explanation(Measurement, frozen=True):
+    """A measurement, with where its units went. `moved` counts added units that came from elsewhere in it."""
+
+    moved: int | None = None
+    functions: tuple[FunctionMeasurement, ...] = ()
+    source: tuple[MarkedFile, ...] = ()
+
+
+class AttemptFacts(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What a record says beside its measurement. `solved` is None where there is no verdict."""
+
+    run: str
+    task: str
+    verified: bool
+    solved: bool | None
+    model: str | None = None
+    reasoning: str | None = None
+    agent: str | None = None
+    organisation: str | None = None
+    benchmark: str | None = None
+    attempt: int | None = None
+    cost: float | None = None
+
+
+def record_line(facts: AttemptFacts, measurement: Measurement) -> bytes:
+    """One line of a results file."""
+    fields = {"format": FORMAT, **msgspec.to_builtins(facts), **measurement.to_dict()}
+    return msgspec.json.encode(fields) + b"\n"
+
+
+def printable(text: str) -> str:
+    """`text` with undecodable bytes spelled as escapes, so that JSON and terminals can carry it."""
+    return text if text.isascii() else text.encode("utf-8", "backslashreplace").decode()
