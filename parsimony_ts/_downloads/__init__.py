@@ -1,0 +1,1 @@
+"""Everything that comes over HTTP: the client, the cache of downloads, and the publications."""

@@ -1,0 +1,1 @@
+"""Other people's formats, read into tasks and attempts. Nothing here measures."""
