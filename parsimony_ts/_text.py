@@ -69,6 +69,15 @@ def unreadable(path: Path | str, error: OSError) -> InputError:
     return InputError(f"{path}: {(error.strerror or str(error)).lower()}")
 
 
+def opening(path: Path, size: int = 65536) -> str:
+    """How a file's text starts, to recognise its format by. Faults further in are left for its reader."""
+    with _reading(str(path)), path.open("rb") as file:
+        head = file.read(size)
+        if head.startswith(_GZIP):
+            head = zlib.decompressobj(wbits=31).decompress(head, size)
+    return head.decode(_wide_encoding(head) or "utf-8", "replace").lstrip("\ufeff \t\r\n")
+
+
 def read_json(path: Path) -> Any:
     """The one JSON value in a file."""
     return decode_json(read_bytes(path), str(path))

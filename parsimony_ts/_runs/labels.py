@@ -1,0 +1,27 @@
+"""Who made a run, from its `run.toml` and from the `metadata.yaml` of a SWE-bench submission."""
+
+from pathlib import Path
+
+from parsimony_ts._errors import InputError
+from parsimony_ts._runs import fields
+from parsimony_ts._runs.files import find_file, read_toml
+from parsimony_ts._runs.model import Labels, Warn
+
+_TEXTS = ("model", "reasoning", "agent", "organisation")
+
+
+def find_labels(folder: Path, warn: Warn) -> Labels:
+    file = find_file(folder, "run.toml")
+    return _declared(file, warn) if file else Labels()
+
+
+def _declared(file: Path, warn: Warn) -> Labels:
+    settings = {key.lower().replace("organiz", "organis"): value for key, value in read_toml(file).items()}
+    if unknown := [key for key in settings if key not in Labels.__struct_fields__]:
+        warn(f"{file}: ignored {fields.some(unknown)}; its keys are {', '.join(Labels.__struct_fields__)}")
+    for key in _TEXTS:
+        if isinstance(settings.get(key), bool | list | dict):
+            raise InputError(f"{file}: `{key}` should be text, not {fields.shown(settings[key])}")
+    model, reasoning, agent, organisation = (fields.label(settings.get(key)) for key in _TEXTS)
+    verified = fields.truth(settings.get("verified"), "verified", str(file))
+    return Labels(model, reasoning, agent, organisation, verified)

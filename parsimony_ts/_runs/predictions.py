@@ -1,0 +1,54 @@
+"""A file of predictions, as SWE-bench, SWE-agent and mini-SWE-agent write it, or OpenHands' kind of one."""
+
+import re
+from pathlib import Path
+
+from parsimony_ts._errors import InputError
+from parsimony_ts._runs import fields, openhands
+from parsimony_ts._runs.fields import Row
+from parsimony_ts._runs.files import Listing
+from parsimony_ts._runs.model import Labels, Prediction, Run, Warn
+from parsimony_ts._runs.tables import ID, last_of_each, table_rows
+from parsimony_ts._text import opening
+
+_COLUMNS = ("model_patch", "model_name_or_path", "resolved")
+_USUAL_NAME = re.compile(r"(all_preds|preds|predictions.*|output)\.jsonl?(\.gz)?", re.IGNORECASE)
+_TABLE_NAME = re.compile(r".*(?<!\.traj)\.(jsonl?|ndjson|csv|tsv)(\.gz)?", re.IGNORECASE)
+_PATCH_FIELD = re.compile(r'"(model|git)_patch"\s*:|\A[^\n{\[]*\bmodel_patch\b')
+
+
+def read_predictions(path: Path, warn: Warn) -> Run:
+    pairs = []
+    labels: set[Labels] = set()
+    has_patches = False
+    for place, row in table_rows(path, _COLUMNS):
+        is_openhands = openhands.recognises(row)
+        prediction, said = (openhands.read_row if is_openhands else _read_row)(row, place)
+        pairs.append((prediction.task, prediction))
+        labels.add(said)
+        has_patches = has_patches or is_openhands or "model_patch" in row
+    if not pairs:
+        raise InputError(f"{path}: holds no predictions")
+    if not has_patches:
+        raise InputError(f"{path}: no row has `model_patch` or `test_result.git_patch`, so this is not a run")
+    labels.discard(Labels())
+    predictions = list(last_of_each(pairs, str(path), warn).values())
+    return Run(predictions, labels.pop() if len(labels) == 1 else Labels())
+
+
+def predictions_files(folder: Path, inside: Listing) -> list[Path]:
+    """The files that go by a usual name or, where there is none, those that open like predictions."""
+    usual = [folder / name for name in inside.files if _USUAL_NAME.fullmatch(name)]
+    if len(usual) == 1:
+        return usual
+    tables = usual or [folder / name for name in inside.files if _TABLE_NAME.fullmatch(name)]
+    return [path for path in tables if _PATCH_FIELD.search(opening(path))] or usual
+
+
+def _read_row(row: Row, place: str) -> tuple[Prediction, Labels]:
+    prediction = Prediction(
+        fields.required(row, ID, place),
+        fields.patch(row.get("model_patch"), "model_patch", place),
+        fields.truth(row.get("resolved"), "resolved", place),
+    )
+    return prediction, Labels(model=fields.label(row.get("model_name_or_path")))

@@ -1,0 +1,46 @@
+"""Tasks as the rows of a table, with SWE-bench's column names."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from parsimony_ts._errors import InputError
+from parsimony_ts._runs import fields
+from parsimony_ts._runs.fields import Row
+from parsimony_ts._runs.model import Task, TaskSet
+from parsimony_ts._runs.tables import ID, last_of_each, table_rows
+
+COLUMNS = ("repo", "base_commit", "patch", "language", "repo_language")
+_MEASURED = ("python", "py", "python3")
+
+
+def read_task_table(path: Path) -> TaskSet:
+    return task_set(table_rows(path, COLUMNS), str(path))
+
+
+def task_set(rows: Iterable[tuple[str, Row]], name: str, benchmark: str | None = None) -> TaskSet:
+    """The tasks of `rows` that are in a language that is measured, or that state none."""
+    warnings: list[str] = []
+    foreign: list[str] = []
+    pairs = []
+    for place, row in rows:
+        language = fields.label(row.get("language") or row.get("repo_language"))
+        if language and language.lower() not in _MEASURED:
+            foreign.append(language.lower())
+        else:
+            task = _task(row, place)
+            pairs.append((task.id, task))
+    tasks = last_of_each(pairs, name, warnings.append)
+    if not tasks:
+        raise InputError(f"{name}: holds no {'Python ' if foreign else ''}tasks")
+    if foreign:
+        languages = ", ".join(sorted(set(foreign)))
+        warnings.append(
+            f"{name}: left out {fields.counted(len(foreign), 'task')} not in Python ({languages})"
+        )
+    return TaskSet(tasks, benchmark, tuple(warnings))
+
+
+def _task(row: Row, place: str) -> Task:
+    task, repo, commit = (fields.required(row, field, place) for field in (ID, "repo", "base_commit"))
+    reference = fields.patch(row.get("patch"), "patch", place)
+    return Task(task, repo, commit, reference if reference and not reference.isspace() else None)
