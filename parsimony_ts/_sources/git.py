@@ -1,0 +1,89 @@
+"""The one way that git is run: it takes no optional lock, asks nothing, and stays off the network."""
+
+import os
+import re
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+from typing import IO
+
+from parsimony_ts._errors import ParsimonyError
+
+# Inherited from a git hook, these would point every command at the hook's own repository.
+_OF_ANOTHER_REPOSITORY = {
+    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
+    "GIT_COMMON_DIR",
+    "GIT_CONFIG",
+    "GIT_CONFIG_PARAMETERS",
+    "GIT_DIR",
+    "GIT_GRAFT_FILE",
+    "GIT_IMPLICIT_WORK_TREE",
+    "GIT_INDEX_FILE",
+    "GIT_NAMESPACE",
+    "GIT_OBJECT_DIRECTORY",
+    "GIT_PREFIX",
+    "GIT_QUARANTINE_PATH",
+    "GIT_SHALLOW_FILE",
+    "GIT_WORK_TREE",
+}
+_ALWAYS = {
+    "GIT_ALLOW_PROTOCOL": "",  # stops lazy fetches in a git too old to know the next setting
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_NO_REPLACE_OBJECTS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+    "LC_ALL": "C",
+}
+_SETTINGS = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
+
+
+class GitError(ParsimonyError):
+    """Git failed or is not installed. The message is the cause that git gave."""
+
+
+def start_git(
+    folder: Path,
+    *arguments: str,
+    environment: Mapping[str, str] | None = None,
+    stderr: int | IO[bytes] = subprocess.PIPE,
+    detached: bool = False,
+) -> subprocess.Popen[bytes]:
+    """Start git in `folder`, with pipes to and from it. `environment` adds to the clean one.
+
+    A `detached` git leads its own process group, and has no terminal on which ssh could ask a question.
+    """
+    inherited = {name: value for name, value in os.environ.items() if name not in _OF_ANOTHER_REPOSITORY}
+    try:
+        return subprocess.Popen(
+            ["git", "-C", folder, *_SETTINGS, *arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            start_new_session=detached,
+            env={**inherited, **_ALWAYS, **(environment or {})},
+        )
+    except OSError as error:
+        raise GitError(f"cannot run git: {error.strerror}") from error
+
+
+def run_git(
+    folder: Path, *arguments: str, input: bytes = b"", environment: Mapping[str, str] | None = None
+) -> bytes:
+    """The output of a git command, or GitError."""
+    with start_git(folder, *arguments, environment=environment) as process:
+        output, errors = process.communicate(input)
+    if process.returncode:
+        raise GitError(cause(errors))
+    return output
+
+
+def cause(errors: bytes) -> str:
+    """The line of git's standard error that says what went wrong."""
+    lines = [line.strip() for line in errors.decode(errors="replace").splitlines() if line.strip()]
+    faults = [line.partition(" ")[2] for line in lines if line.startswith(("fatal: ", "error: ", "ssh: "))]
+    return (faults or lines[-1:] or ["git failed and gave no reason"])[0]
+
+
+def without_password(text: str) -> str:
+    """`text` without the credentials of any URL in it."""
+    return re.sub(r"(?<=://)[^/\s]*@", "", text)
