@@ -1,0 +1,3 @@
+from parsimony_ts._cli import main
+
+main()

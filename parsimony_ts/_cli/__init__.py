@@ -1,0 +1,112 @@
+"""The `parsimony-ts` command. Only the module of the command that is asked for is loaded."""
+
+import importlib
+import io
+import os
+import sys
+from collections.abc import Iterable
+from typing import NoReturn
+
+from parsimony_ts._errors import InputError, ParsimonyError
+from parsimony_ts._version import __version__
+
+# Each command is the function of its name in this module. The order is that of the help.
+COMMANDS = {
+    "demo": "demo",
+    "count": "count",
+    "measure": "measure",
+    "diff": "diff",
+    "explain": "explain",
+    "watch": "watch",
+    "score": "score",
+    "board": "board",
+    "fetch": "fetch",
+    "cache": "fetch",
+    "daemon": "daemon",
+}
+
+_HELP = """Measure how much code a change adds, in units of syntax, and rank coding agents by it.
+
+\b
+Examples:
+  parsimony-ts demo
+  parsimony-ts diff --budget 200
+  parsimony-ts score runs/* --tasks tasks.jsonl -o results.jsonl
+  parsimony-ts board results.jsonl --html board.html
+
+Exit status: 0 done, 1 could not measure, 2 bad usage or input, 3 over budget.
+"""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        try:
+            _run(sys.argv[1:])
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        _drop_output()
+        sys.exit(141)
+    except ParsimonyError as fault:
+        _fail(str(fault), 2 if isinstance(fault, InputError) else 1)
+    except OSError as fault:
+        _drop_output()
+        _fail(f"{fault.filename}: {fault.strerror}" if fault.filename else fault.strerror or str(fault), 1)
+    except MemoryError:
+        _fail("Out of memory.", 1)
+
+
+def _run(arguments: list[str]) -> None:
+    if arguments == ["--version"]:
+        print(f"parsimony-ts {__version__}")
+        return
+    if arguments[:1] == ["--no-daemon"] and len(arguments) > 1:
+        arguments[:2] = arguments[1], arguments[0]
+    asked = [name for name in arguments[:1] if name in COMMANDS]
+    _dispatch(asked or COMMANDS, arguments or ["--help"])
+
+
+def _dispatch(names: Iterable[str], arguments: list[str]) -> None:
+    import typer
+
+    def show_version(asked: bool) -> None:
+        if asked:
+            _run(["--version"])
+            raise typer.Exit
+
+    def top(
+        version: bool = typer.Option(False, "--version", callback=show_version, help="Show the version."),
+    ) -> None:
+        """Having a callback keeps typer from treating a lone command as the whole program."""
+
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback(help=_HELP)(top)
+    for name in names:
+        command = getattr(importlib.import_module(f"{__name__}.{COMMANDS[name]}"), name)
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    app(arguments, prog_name="parsimony-ts")
+
+
+def _drop_output() -> None:
+    """Python flushes standard output once more as it exits, and would complain again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    from parsimony_ts._cli.printing import warn
+
+    warn(message, label="error")
+    sys.exit(status)

@@ -1,0 +1,146 @@
+"""The daemon's life: accept clients until stopped, replaced or idle."""
+
+import contextlib
+import os
+import resource
+import select
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from parsimony_ts import _fingerprint, _service
+from parsimony_ts._daemon.address import Address
+from parsimony_ts._daemon.log import log, trim
+from parsimony_ts._daemon.session import Session
+from parsimony_ts._paths import PACKAGE
+from parsimony_ts._service.context import Context
+from parsimony_ts._version import __version__
+from parsimony_ts._workers.pool import Pool
+
+_HOUSEKEEPING_SECONDS = 30.0
+# A client that has been greeted has this long to send its request to a daemon that is being replaced.
+_LINGER_SECONDS = 2.0
+
+
+class Server:
+    def __init__(self, address: Address, idle_seconds: float) -> None:
+        self.pool = Pool()
+        self._address = address
+        self._idle_seconds = idle_seconds
+        self._installation = _fingerprint.installation()
+        _fingerprint.engine()
+        self._started = self._last_request = time.monotonic()
+        self._requests = self._clients = 0
+        self._lock = threading.Lock()
+        self._woken, self._wake = os.pipe()
+        self._leaving: str | None = None
+        self._stopping = False
+        self._released = threading.Event()
+
+    def serve(self) -> None:
+        _tune_process()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self._leave("stopped by a signal", at_once=True))
+        signal.signal(signal.SIGHUP, lambda *_: self._leave("asked to make way"))
+        log(f"version {__version__} listens on {self._address.path}")
+        while not self._leaving:
+            self._accept()
+        log(f"leaving: {self._leaving}")
+        if self._stopping:
+            self.pool.close()
+        self._address.release()
+        self._released.set()
+        # A daemon that is replaced finishes what it has in hand, however long a watch goes on.
+        while self._clients and (self._requests or self._idle() < _LINGER_SECONDS) and not self._stopping:
+            time.sleep(0.1)
+        self.pool.close()
+
+    def answer(self, method: str, params: Mapping[str, Any], context: Context) -> Any:
+        if method == "hello":
+            return self._hello(params)
+        if method == "status":
+            return self._status()
+        if method == "stop":
+            self._leave("stopped by a client", at_once=True)
+            self._released.wait()
+            return None
+        return _service.call(method, params, context)
+
+    @contextlib.contextmanager
+    def busy(self) -> Iterator[None]:
+        with self._lock:
+            self._requests += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._requests -= 1
+                self._last_request = time.monotonic()
+
+    def _accept(self) -> None:
+        listener = self._address.listener
+        wait = min(_HOUSEKEEPING_SECONDS, max(self._idle_seconds - self._idle(), 0.05))
+        ready, _, _ = select.select([listener, self._woken], [], [], wait)
+        trim()
+        if listener in ready:
+            try:
+                session = Session(listener.accept()[0], self)
+                threading.Thread(target=self._attend, args=(session,), daemon=True).start()
+            except (OSError, RuntimeError) as fault:
+                log(f"cannot take a client: {fault}")
+                time.sleep(0.5)
+        elif not self._address.reachable():
+            self._leave("its socket was deleted")
+        elif self._idle() >= self._idle_seconds:
+            self._leave("idle")
+
+    def _attend(self, session: Session) -> None:
+        with self._lock:
+            self._clients += 1
+        try:
+            session.run()
+        finally:
+            with self._lock:
+                self._clients -= 1
+
+    def _idle(self) -> float:
+        return 0.0 if self._requests else time.monotonic() - self._last_request
+
+    def _leave(self, why: str, *, at_once: bool = False) -> None:
+        self._stopping |= at_once
+        self._leaving = self._leaving or why
+        os.write(self._wake, b".")
+
+    def _hello(self, params: Mapping[str, Any]) -> dict[str, bool]:
+        """Make way unless both the client's code and ours on disk are what this process started with."""
+        packages = {PACKAGE, str(params.get("package", PACKAGE))}
+        if params.get("version", __version__) != __version__:
+            self._leave("a client of another version came")
+        elif any(_fingerprint.installation(package) != self._installation for package in packages):
+            self._leave("the installed code differs")
+        if self._leaving:
+            self._released.wait()
+        return {"current": not self._leaving}
+
+    def _status(self) -> dict[str, Any]:
+        return {
+            "running": True,
+            "pid": os.getpid(),
+            "version": __version__,
+            "socket": self._address.path,
+            "counters": self.pool.counters(),
+            "workers": self.pool.pids(),
+            "uptime": round(time.monotonic() - self._started),
+        }
+
+
+def _tune_process() -> None:
+    # A quick request gives up the interpreter at each read, and must not wait long to get it back.
+    sys.setswitchinterval(0.0005)
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(OSError, ValueError):
+        wanted = 10240 if hard == resource.RLIM_INFINITY else min(hard, 10240)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -1,0 +1,157 @@
+"""One client's connection, in MessagePack-RPC. Whatever the client does holds up its own threads only."""
+
+import contextlib
+import os
+import select
+import socket
+import threading
+import traceback
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import msgpack
+import msgspec
+
+from parsimony_ts import _paths
+from parsimony_ts._client import NOTIFICATION, REQUEST, RESPONSE
+from parsimony_ts._daemon.log import log
+from parsimony_ts._errors import InputError, ParsimonyError
+from parsimony_ts._service.context import Context
+
+if TYPE_CHECKING:
+    from parsimony_ts._daemon.server import Server
+
+LARGEST_MESSAGE_BYTES = 64 << 20
+_LONGEST_LIST = 1 << 18
+_CONCURRENT_REQUESTS = 16
+
+
+class _Caller(msgspec.Struct, frozen=True):
+    cwd: str | None = None
+    environment: dict[str, str] | None = None
+
+
+class Session:
+    def __init__(self, client: socket.socket, server: "Server") -> None:
+        self._client = client
+        self._server = server
+        self._caller = _Caller()
+        self._gone = threading.Event()
+        self._sending = threading.Lock()
+        self._places = threading.Semaphore(_CONCURRENT_REQUESTS)
+
+    def run(self) -> None:
+        try:
+            for number, method, params in self._requests():
+                if not self._take_place():
+                    break
+                if method == "hello":  # the requests after it depend on it
+                    self._answer(number, method, params)
+                else:
+                    threading.Thread(target=self._answer, args=(number, method, params), daemon=True).start()
+            # A client may close its sending side and still wait for its answers.
+            all(self._take_place() for _ in range(_CONCURRENT_REQUESTS))
+        except (ValueError, TypeError, RuntimeError, msgpack.UnpackException) as fault:
+            cause = str(fault) or type(fault).__name__
+            log(f"dropped a client: {cause}")
+            self._client.settimeout(1)
+            self._send([RESPONSE, 0, {"kind": "input", "message": f"Bad message: {cause}"}, None])
+        except OSError:
+            pass  # the client vanished
+        finally:
+            self._close()
+
+    def _requests(self) -> Iterator[tuple[int, str, object]]:
+        messages = msgpack.Unpacker(
+            unicode_errors="surrogateescape",
+            strict_map_key=False,
+            read_size=1 << 16,
+            max_buffer_size=2 * LARGEST_MESSAGE_BYTES,
+            max_array_len=_LONGEST_LIST,
+            max_map_len=_LONGEST_LIST,
+        )
+        received = start = 0
+        while data := self._client.recv(1 << 16):
+            received += len(data)
+            if received - start > LARGEST_MESSAGE_BYTES:
+                raise ValueError(f"larger than {LARGEST_MESSAGE_BYTES >> 20} MiB")
+            messages.feed(data)
+            for message in messages:
+                start = messages.tell()
+                match message:
+                    case [kind, int(number), str(method), params] if kind == REQUEST:
+                        yield number, method, params
+                    case [kind, str(), _] if kind == NOTIFICATION:
+                        pass  # none is defined, and the protocol forbids an answer
+                    case _:
+                        raise ValueError("not a MessagePack-RPC request")
+
+    def _take_place(self) -> bool:
+        """Wait until fewer than the most requests are running. False if the client hangs up first."""
+        while not self._places.acquire(timeout=0.05):
+            hang_up = select.poll()
+            hang_up.register(self._client, select.POLLHUP)
+            if hang_up.poll(0):
+                return False
+        return True
+
+    def _answer(self, number: int, method: str, params: object) -> None:
+        with self._server.busy():
+            try:
+                fields = _one_map(method, params)
+                if method == "hello":
+                    self._caller = msgspec.convert(fields, _Caller)
+                self._send([RESPONSE, number, None, self._server.answer(method, fields, self._context())])
+            except Exception as fault:
+                self._send([RESPONSE, number, _error(method, fault), None])
+            finally:
+                self._places.release()
+
+    def _context(self) -> Context:
+        cwd, environment = self._caller.cwd, self._caller.environment
+        return Context(
+            cwd=Path(cwd) if cwd else None,
+            environment=os.environ if environment is None else environment,
+            cancelled=self._gone,
+            send=lambda name, fields: self._send([NOTIFICATION, name, [fields]]),
+            pool=self._server.pool,
+            in_daemon=True,
+        )
+
+    def _send(self, message: list[Any]) -> None:
+        try:
+            data = msgpack.packb(message, unicode_errors="surrogateescape")
+        except UnicodeEncodeError:
+            data = msgpack.packb(message, unicode_errors="backslashreplace")
+        try:
+            with self._sending:
+                self._client.sendall(data)
+        except OSError:
+            self._gone.set()
+
+    def _close(self) -> None:
+        self._gone.set()
+        with contextlib.suppress(OSError):
+            self._client.shutdown(socket.SHUT_RDWR)  # frees a thread that is stuck in sending
+        with self._sending:
+            self._client.close()
+
+
+def _one_map(method: str, params: object) -> Mapping[str, Any]:
+    match params:
+        case []:
+            return {}
+        case [dict(fields)]:
+            return fields
+    raise InputError(f"{method}: the parameters must be a list of one map")
+
+
+def _error(method: str, fault: Exception) -> dict[str, str]:
+    if isinstance(fault, InputError | msgspec.ValidationError):
+        return {"kind": "input", "message": str(fault)}
+    if isinstance(fault, ParsimonyError | OSError):
+        return {"kind": "failed", "message": str(fault)}
+    log(f"{method} failed:\n{traceback.format_exc()}")
+    message = f"Internal error: {type(fault).__name__}: {fault}. The details are in {_paths.log_path()}"
+    return {"kind": "failed", "message": message}

@@ -1,0 +1,54 @@
+"""The methods behind the commands, one module each: the same code with a daemon and without."""
+
+import contextlib
+import functools
+import importlib
+import os
+import subprocess
+import threading
+import typing
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from parsimony_ts._errors import InputError
+from parsimony_ts._service.context import Context, plain
+from parsimony_ts._workers.pool import Pool
+
+# Each is a function `(request, context)` in the module of its name.
+METHODS = ("count", "measure", "diff", "explain", "watch", "score", "hook")
+
+
+def call(method: str, params: Mapping[str, Any], context: Context) -> Any:
+    if method not in METHODS:
+        raise InputError(f"There is no method {method!r}. Try one of: {', '.join(METHODS)}, status, stop.")
+    function, request_type = _load(method)
+    try:
+        request = msgspec.convert(params, request_type, builtin_types=(bytes,))
+    except msgspec.ValidationError as fault:
+        raise InputError(f"{method}: {fault}") from None
+    return plain(function(request, context))
+
+
+def call_here(
+    method: str, params: Mapping[str, Any], on_notification: Callable[[str, Any], None] | None = None
+) -> Any:
+    """Carry out a request without a daemon."""
+    cwd = None
+    with contextlib.suppress(FileNotFoundError):
+        cwd = Path.cwd()
+    send = on_notification or (lambda name, fields: None)
+    with contextlib.closing(Pool(errors=subprocess.DEVNULL)) as pool:
+        context = Context(cwd, os.environ, threading.Event(), send, pool, in_daemon=False)
+        try:
+            return call(method, params, context)
+        finally:
+            context.cancelled.set()
+
+
+@functools.cache
+def _load(method: str) -> tuple[Callable[[Any, Context], object], Any]:
+    function = getattr(importlib.import_module(f"{__name__}.{method}"), method)
+    return function, next(iter(typing.get_type_hints(function).values()))

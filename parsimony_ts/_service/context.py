@@ -1,0 +1,50 @@
+"""What a method knows of its caller, and may ask of the process that it runs in."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from parsimony_ts._errors import InputError
+from parsimony_ts._workers.pool import Pool
+
+T = TypeVar("T")
+
+
+def plain(value: object) -> Any:
+    """A result or a notification in the form that crosses the socket."""
+    to_dict = getattr(value, "to_dict", None)
+    return to_dict() if to_dict else msgspec.to_builtins(value, builtin_types=(bytes,))
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """`cwd` and `environment` are the client's. `cancelled` is set when the client goes."""
+
+    cwd: Path | None
+    environment: Mapping[str, str]
+    cancelled: threading.Event
+    send: Callable[[str, Any], None]
+    pool: Pool
+    in_daemon: bool
+
+    def notify(self, name: str, params: object) -> None:
+        """Blocks while this client does not read, so never call it holding what other clients need."""
+        self.send(name, plain(params))
+
+    def run(self, function: Callable[..., T], *arguments: object, key: str) -> T:
+        """Call a module-level function in an interactive worker, or right here without a daemon."""
+        if not self.in_daemon:
+            return function(*arguments)
+        return self.pool.run(function, *arguments, key=key, cancelled=self.cancelled)
+
+    def path(self, given: str) -> Path:
+        """The absolute path that the client means by `given`."""
+        if "\0" in given:
+            raise InputError(f"{given!r}: not a path")
+        if self.cwd is None and not Path(given).is_absolute():
+            raise InputError(f"{given}: the caller's working folder is not known, so give an absolute path")
+        return (self.cwd or Path("/")) / given

@@ -1,0 +1,59 @@
+"""The worker's side: call what is sent, and answer with the outcome and the work that it took."""
+
+import fcntl
+import gc
+import os
+import pickle
+import sys
+import threading
+import traceback
+from collections import Counter
+
+from parsimony_ts import _fingerprint
+from parsimony_ts._errors import ParsimonyError
+
+
+def main() -> None:
+    jobs_end, answers_end, lifeline = map(int, sys.argv[1:])
+    for descriptor in (jobs_end, answers_end, lifeline):
+        os.set_inheritable(descriptor, False)
+    _die_with_parent(lifeline)
+    _fingerprint.engine()  # taken now, beside the import that it must describe
+    from parsimony_ts._measuring.measurer import process_measurer
+
+    counters = process_measurer().counters
+    # The caches hold many small objects and few cycles, so frequent collections find nothing.
+    gc.freeze()
+    gc.set_threshold(100_000, 20, 100)
+    with open(jobs_end, "rb") as jobs, open(answers_end, "wb") as answers:
+        while jobs.peek(1):
+            before = Counter(counters)
+            outcome = _call(pickle.load(jobs))
+            answers.write(pickle.dumps((*outcome, counters - before), pickle.HIGHEST_PROTOCOL))
+            answers.flush()
+    os._exit(0)
+
+
+def _call(job: bytes) -> tuple[object, Exception | None]:
+    try:
+        function, arguments = pickle.loads(job)
+        return function(*arguments), None
+    except ParsimonyError as fault:
+        return None, fault
+    except Exception as fault:
+        traceback.print_exc()
+        return None, ParsimonyError(f"internal error: {type(fault).__name__}: {fault}")
+
+
+def _die_with_parent(lifeline: int) -> None:
+    """Nothing is ever written to `lifeline`: it closes when the parent ends, however that happens."""
+
+    def wait() -> None:
+        os.read(lifeline, 1)
+        os._exit(0)
+
+    threading.Thread(target=wait, daemon=True).start()
+    if sys.platform == "linux":
+        # A thread cannot run while a parser holds the interpreter's lock. SIGIO ends the process regardless.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)

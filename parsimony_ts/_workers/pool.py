@@ -1,0 +1,59 @@
+"""All the workers of one daemon, or of one command that runs without it."""
+
+import os
+import threading
+import zlib
+from collections import Counter
+from collections.abc import Callable
+from typing import TypeVar
+
+from parsimony_ts._workers.worker import Overdue, Worker, WorkerLost
+
+T = TypeVar("T")
+
+_INTERACTIVE_WORKERS = 2
+_INTERACTIVE_SECONDS = 600.0
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Pool:
+    """A worker a core for bulk work, and a lane of others so that quick requests never queue behind it."""
+
+    def __init__(self, errors: int | None = None) -> None:
+        self.bulk = tuple(Worker(errors) for _ in range(cores()))
+        self._interactive = tuple(Worker(errors) for _ in range(_INTERACTIVE_WORKERS))
+        self._all = self.bulk + self._interactive
+        # The bulk worker that last had each task, and so has its base files parsed.
+        self.homes: dict[str, int] = {}
+        self._result_hits = 0
+        self._lock = threading.Lock()
+
+    def run(self, function: Callable[..., T], *arguments: object, key: str, cancelled: threading.Event) -> T:
+        """Run in the interactive worker that `key` always goes to. A crash gets one more try."""
+        worker = self._interactive[zlib.crc32(key.encode(errors="replace")) % len(self._interactive)]
+        try:
+            return worker.call(function, *arguments, seconds=_INTERACTIVE_SECONDS, cancelled=cancelled)
+        except Overdue:
+            raise
+        except WorkerLost:
+            return worker.call(function, *arguments, seconds=_INTERACTIVE_SECONDS, cancelled=cancelled)
+
+    def add_result_hits(self, hits: int) -> None:
+        with self._lock:
+            self._result_hits += hits
+
+    def counters(self) -> dict[str, int]:
+        """The work done so far, by workers past and present."""
+        total = sum((worker.counters for worker in self._all), Counter(result_hits=self._result_hits))
+        names = ("full_parses", "incremental_parses", "fallback_counts", "tree_hits", "result_hits")
+        return {name: total[name] for name in names}
+
+    def pids(self) -> list[int]:
+        return [pid for worker in self._all if (pid := worker.pid)]
+
+    def close(self) -> None:
+        for worker in self._all:
+            worker.close()

@@ -1,0 +1,177 @@
+"""The parent's side of one worker process, which is started on first use and again after each loss."""
+
+import contextlib
+import os
+import pickle
+import select
+import signal
+import subprocess
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from parsimony_ts import _launching
+from parsimony_ts._errors import ParsimonyError
+
+T = TypeVar("T")
+
+# A cancelled job gets this long to finish, so that the worker's warm caches are seldom thrown away.
+_GRACE_SECONDS = 1.0
+
+
+class WorkerLost(ParsimonyError):
+    """The worker crashed during a job."""
+
+
+class Overdue(WorkerLost):
+    """The worker took too long over a job, and was ended."""
+
+
+class Cancelled(ParsimonyError):
+    """Nobody waits for the answer any more."""
+
+    def __init__(self, message: str = "The request was cancelled.") -> None:
+        super().__init__(message)
+
+
+class _Process:
+    def __init__(self, errors: int | None) -> None:
+        (jobs_end, jobs), (answers, answers_end), (lifeline_end, lifeline) = os.pipe(), os.pipe(), os.pipe()
+        self._files = contextlib.ExitStack()
+        self._jobs = self._files.enter_context(open(jobs, "wb", buffering=0))  # noqa: SIM115
+        self._answers = self._files.enter_context(open(answers, "rb"))  # noqa: SIM115
+        self._files.callback(os.close, lifeline)
+        os.set_blocking(jobs, False)
+        ends = (jobs_end, answers_end, lifeline_end)
+        try:
+            self.child = subprocess.Popen(
+                _launching.command("parsimony_ts._workers.child", *map(str, ends)),
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=errors,
+                pass_fds=ends,
+                cwd="/",
+                env=_launching.environment(),
+                process_group=0,  # Ctrl-C is for the parent, and the group takes in the worker's git processes
+            )
+        except OSError as fault:
+            self._files.close()
+            raise ParsimonyError(f"Cannot start a worker process: {fault.strerror}") from None
+        finally:
+            for end in ends:
+                os.close(end)
+
+    def exchange(self, job: bytes, check: Callable[[], None]) -> Any:
+        """Send `job` and return the answer. `check` is called while waiting, and may raise."""
+        unsent = memoryview(pickle.dumps(job, pickle.HIGHEST_PROTOCOL))
+        while unsent:
+            _wait(self._jobs.fileno(), select.POLLOUT, check)
+            unsent = unsent[self._jobs.write(unsent) or 0 :]
+        _wait(self._answers.fileno(), select.POLLIN, check)
+        return pickle.load(self._answers)
+
+    def kill(self) -> None:
+        if self.child.returncode is None:
+            with contextlib.suppress(OSError):
+                os.killpg(self.child.pid, signal.SIGKILL)
+
+    def close(self) -> str:
+        """End the process, and say how it ended."""
+        self.kill()
+        status = self.child.wait()
+        self._files.close()
+        return f"signal {-status}" if status < 0 else f"exit status {status}"
+
+
+def _wait(descriptor: int, event: int, check: Callable[[], None]) -> None:
+    poll = select.poll()
+    poll.register(descriptor, event)
+    while not poll.poll(100):
+        check()
+
+
+class Worker:
+    """Runs one job at a time. Its tracebacks go to the descriptor `errors`, or to our standard error."""
+
+    def __init__(self, errors: int | None = None) -> None:
+        self.counters: Counter[str] = Counter()
+        self._errors = errors
+        self._process: _Process | None = None
+        self._turn = threading.Lock()
+        self._closed = False
+
+    @property
+    def pid(self) -> int | None:
+        process = self._process
+        return process.child.pid if process else None
+
+    def start(self) -> None:
+        """Let the process load the engine now, ahead of its first job."""
+        if self._turn.acquire(blocking=False):
+            try:
+                self._running()
+            finally:
+                self._turn.release()
+
+    def call(
+        self,
+        function: Callable[..., T],
+        *arguments: object,
+        seconds: float,
+        cancelled: threading.Event | None = None,
+    ) -> T:
+        """`function(*arguments)` in the worker. Time spent waiting for one's turn does not count."""
+        # Pickled apart, so that a job that cannot be loaded does not break the stream of jobs.
+        job = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
+        with self._turn:
+            if cancelled and cancelled.is_set():
+                raise Cancelled
+            process = self._running()
+            try:
+                result: T
+                result, fault, work = process.exchange(job, _deadline(seconds, cancelled))
+            except (OSError, EOFError, pickle.UnpicklingError):
+                raise WorkerLost(f"the worker process crashed ({self._discard(process)})") from None
+            except BaseException:
+                self._discard(process)
+                raise
+            self.counters = self.counters + work
+        if fault:
+            raise fault
+        return result
+
+    def close(self) -> None:
+        """End the process for good, even in the middle of a job."""
+        self._closed = True
+        if process := self._process:
+            process.kill()
+        with self._turn:
+            if self._process:
+                self._discard(self._process)
+
+    def _running(self) -> _Process:
+        if self._closed:
+            raise Cancelled
+        if self._process and self._process.child.poll() is not None:
+            self._discard(self._process)
+        self._process = self._process or _Process(self._errors)
+        return self._process
+
+    def _discard(self, process: _Process) -> str:
+        self._process = None
+        return process.close()
+
+
+def _deadline(seconds: float, cancelled: threading.Event | None) -> Callable[[], None]:
+    start = time.monotonic()
+
+    def check() -> None:
+        elapsed = time.monotonic() - start
+        if elapsed > seconds:
+            raise Overdue(f"not done after {seconds:g} seconds")
+        if elapsed > _GRACE_SECONDS and cancelled and cancelled.is_set():
+            raise Cancelled
+
+    return check

@@ -1,0 +1,83 @@
+"""Every test gets a private home, and so a private daemon, and can reach no host but this one.
+
+`cli` shares one daemon among the tests of a session. `fresh_cli` has an empty home of the test's own.
+"""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pytest
+
+from parsimony_ts._daemon import control
+
+# A proxy that nothing can listen on, for every host but loopback.
+NO_NETWORK = {
+    **dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), "http://127.0.0.1:0"),
+    **dict.fromkeys(("no_proxy", "NO_PROXY"), "127.0.0.1,localhost"),
+}
+
+
+@dataclass
+class Cli:
+    """Runs the real command, with `home` as its PARSIMONY_TS_HOME."""
+
+    home: Path
+    program: list = field(default_factory=lambda: [sys.executable, "-P", "-m", "parsimony_ts"])
+
+    def environment(self, extra=None):
+        return {**os.environ, "PARSIMONY_TS_HOME": str(self.home), **(extra or {})}
+
+    def popen(self, *arguments, env=None, **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **options}
+        return subprocess.Popen([*self.program, *map(str, arguments)], env=self.environment(env), **options)
+
+    def __call__(self, *arguments, input=b"", status=None, env=None, **options):
+        """The finished process, with its output as text. A traceback, or another `status`, fails."""
+        done = subprocess.run(
+            [*self.program, *map(str, arguments)],
+            input=input.encode() if isinstance(input, str) else input,
+            env=self.environment(env),
+            capture_output=True,
+            timeout=120,
+            **options,
+        )
+        done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+        assert "Traceback" not in done.stderr, done.stderr
+        assert status in (None, done.returncode), (done.returncode, done.stdout, done.stderr)
+        return done
+
+    def json(self, *arguments, status=0, **options):
+        return json.loads(self(*arguments, "--json", status=status, **options).stdout)
+
+    def stop_daemon(self):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("PARSIMONY_TS_HOME", str(self.home))
+            control.stop()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cli(tmp_path_factory):
+    """The command. Its home is this process's too, so `_client.connect()` reaches the same daemon."""
+    command = Cli(tmp_path_factory.mktemp("home"))
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("ALL_PROXY", "all_proxy", "FORCE_COLOR", "PYTHONDONTWRITEBYTECODE"):
+            patch.delenv(name, raising=False)
+        for name, value in command.environment(NO_NETWORK).items():
+            patch.setenv(name, value)
+        # So that a daemon goes even if the tests are killed.
+        patch.setenv("PARSIMONY_TS_IDLE_SECONDS", "300")
+        yield command
+        command.stop_daemon()
+
+
+@pytest.fixture
+def fresh_cli(tmp_path_factory, monkeypatch):
+    """The command with no daemon running and an empty cache. This process moves to that home too."""
+    command = Cli(tmp_path_factory.mktemp("home"))
+    monkeypatch.setenv("PARSIMONY_TS_HOME", str(command.home))
+    yield command
+    command.stop_daemon()
