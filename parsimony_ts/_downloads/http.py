@@ -23,6 +23,7 @@ from parsimony_ts._text import decode_json
 from parsimony_ts._version import __version__
 
 Headers = Mapping[str, str]
+Check = Callable[[Path], object]
 
 _REDIRECTS = 10
 _PASSING = frozenset({408, 425, 429, 500, 502, 503, 504})
@@ -31,18 +32,18 @@ logging.getLogger("httpx").setLevel(logging.WARNING)  # it logs whole addresses,
 
 
 class DownloadError(ParsimonyError):
-    """`status` is the server's refusal, or None where there was no answer to go by."""
+    """`status` is the server's final refusal, or None for a fault that may pass."""
 
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
 
 
-class _Again(DownloadError):
+class _Again(Exception):
     """A fault that may pass, with how long the server asked us to stay away."""
 
-    def __init__(self, cause: str, status: int | None = None, wait: float = 0) -> None:
-        super().__init__(cause, status)
+    def __init__(self, cause: str, wait: float = 0) -> None:
+        super().__init__(cause)
         self.wait = wait
 
 
@@ -85,10 +86,12 @@ class Http:
         body = io.BytesIO()
         return self._retrying(url, headers, body, lambda: decode_json(body.getvalue(), "the reply"))
 
-    def download(self, url: str, target: Path, check: Callable[[Path], object] | None = None) -> None:
-        """Saves `url` as `target`, whole or not at all. An InputError from `check` counts as a broken reply."""
+    def download(
+        self, url: str, target: Path, headers: Headers | None = None, check: Check | None = None
+    ) -> None:
+        """Saves `url` as `target`, whole or not at all. An InputError from `check` means a broken reply."""
         with replacing(target) as file:
-            self._retrying(url, None, file, lambda: check and check(Path(file.name)))
+            self._retrying(url, headers, file, lambda: check and check(Path(file.name)))
 
     def _retrying(self, url: str, headers: Headers | None, sink: IO[bytes], finish: Callable[[], Any]) -> Any:
         if not all(value.isascii() and value.isprintable() for value in (headers or {}).values()):
@@ -107,20 +110,18 @@ class Http:
                 fault = _Again("the reply is cut off" if cut else "the reply is not in the expected format")
             if fault.wait > self._patience.longest_wait:
                 cause = f"{fault}; the server says to come back in {fault.wait / 60:.0f} min"
-                raise DownloadError(f"{shown_address(url)}: {cause}", fault.status)
+                raise DownloadError(f"{shown_address(url)}: {cause}")
             if tried + 1 < self._patience.tries:
                 self._cancelled.wait(max(fault.wait, self._patience.pause * 2**tried))
-        raise DownloadError(f"{shown_address(url)}: {fault} ({self._patience.tries} tries)", fault.status)
+        raise DownloadError(f"{shown_address(url)}: {fault} ({self._patience.tries} tries)")
 
     def _transfer(self, url: str, headers: Headers, sink: IO[bytes]) -> None:
         try:
             address = first = httpx.URL(url)
             for _ in range(_REDIRECTS):
                 self._check_cancelled()
-                same_host = (address.scheme, address.netloc) == (first.scheme, first.netloc)
-                with self._client(address).stream(
-                    "GET", address, headers=headers if same_host else {}
-                ) as reply:
+                sent = headers if (address.scheme, address.netloc) == (first.scheme, first.netloc) else {}
+                with self._client(address).stream("GET", address, headers=sent) as reply:
                     if reply.next_request:
                         address = reply.next_request.url
                         continue
@@ -196,7 +197,7 @@ def _check_status(reply: httpx.Response, url: str) -> None:
     cause = f"HTTP {status} {httpx.codes.get_reason_phrase(status)}".strip()
     wait = _asked_wait(reply.headers)
     if status in _PASSING or status > 504 or (status == 403 and wait is not None):
-        raise _Again(cause, status, wait or 0)
+        raise _Again(cause, wait or 0)
     raise DownloadError(f"{shown_address(url)}: {cause}", status)
 
 

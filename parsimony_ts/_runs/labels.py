@@ -5,6 +5,7 @@ from pathlib import Path
 from parsimony_ts._errors import InputError
 from parsimony_ts._runs import fields
 from parsimony_ts._runs.files import find_file, read_toml
+from parsimony_ts._runs.metadata import METADATA, read_metadata
 from parsimony_ts._runs.model import Labels, Warn
 
 _TEXTS = ("model", "reasoning", "agent", "organisation")
@@ -12,7 +13,10 @@ _TEXTS = ("model", "reasoning", "agent", "organisation")
 
 def find_labels(folder: Path, warn: Warn) -> Labels:
     file = find_file(folder, "run.toml")
-    return _declared(file, warn) if file else Labels()
+    declared = _declared(file, warn) if file else Labels()
+    if declared.model and declared.agent:
+        return declared
+    return declared.over(read_metadata(find_file(folder, *METADATA), warn).labels)
 
 
 def _declared(file: Path, warn: Warn) -> Labels:

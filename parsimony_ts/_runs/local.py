@@ -12,7 +12,7 @@ from parsimony_ts._runs.model import Run, RunOptions, TaskSet, Warn
 from parsimony_ts._runs.patch_folders import log_folders, read_logs, read_patch_folder
 from parsimony_ts._runs.predictions import predictions_files, read_predictions
 from parsimony_ts._runs.trials import read_trials
-from parsimony_ts._runs.verdicts import DETAILS, RESULTS, find_costs, find_verdicts, read_verdicts
+from parsimony_ts._runs.verdicts import DETAILS, RESULTS, find_verdicts, read_costs, read_verdicts
 
 
 def read_local(path: Path, tasks: TaskSet, options: RunOptions, cwd: Path, warn: Warn) -> list[Run]:
@@ -31,7 +31,8 @@ def read_local(path: Path, tasks: TaskSet, options: RunOptions, cwd: Path, warn:
         return [replace(run, labels=labels.over(run.labels)) for run in runs]
     (run,) = runs
     verdicts = chosen or find_verdicts(path, tasks.tasks)
-    return [replace(run, labels=labels.over(run.labels), verdicts=verdicts, costs=find_costs(path))]
+    costs = read_costs(find_file(path, DETAILS))
+    return [replace(run, labels=labels.over(run.labels), verdicts=verdicts, costs=costs)]
 
 
 def _chosen_verdicts(run: Path, name: str, cwd: Path) -> Path:
@@ -57,7 +58,7 @@ def _patches(folder: Path, chosen: str | None, warn: Warn) -> list[Run]:
             return [run]
     hint = f" If each folder in it is a run, give them all: {folder}/*" if inside.folders else ""
     raise InputError(
-        f"{folder}: found no patches (a predictions file, logs/<task>/patch.diff, <task>.patch or trials).{hint}"
+        f"{folder}: found no predictions file, logs/<task>/patch.diff, <task>.patch or trials.{hint}"
     )
 
 

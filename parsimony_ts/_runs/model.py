@@ -1,6 +1,6 @@
 """Tasks, runs and attempts, whatever format they came in."""
 
-import os
+import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -57,17 +57,8 @@ class Access:
     offline: bool = False
     environment: Mapping[str, str] = field(default_factory=dict, repr=False)  # may hold tokens
     refresh: bool = False  # ask again for what has been downloaded before
-
-
-def download_environment() -> dict[str, str]:
-    """The variables of this process that belong in `Access.environment`: addresses, proxies and tokens."""
-    names = ("GITHUB_TOKEN", "HF_TOKEN", "SSL_CERT_FILE", "SSL_CERT_DIR")
-    proxies = ("http_proxy", "https_proxy", "all_proxy", "no_proxy")
-    return {
-        name: value
-        for name, value in os.environ.items()
-        if name in names or name.lower() in proxies or (name.startswith("PARSIMONY_TS_") and "_URL" in name)
-    }
+    cancelled: threading.Event = field(default_factory=threading.Event)  # ends downloads when set
+    progress: Callable[[str, int, int], None] | None = None  # of downloads: what, files done, files in all
 
 
 class Labels(msgspec.Struct, frozen=True):

@@ -14,7 +14,7 @@ _LOG_DEPTH = 3  # logs/run_evaluation/<run id>/<model>/
 
 
 def log_folders(folder: Path, file: str) -> list[Path]:
-    """The folders that hold `<task>/<file>`: `logs/` or deeper in it, as the harness has them, or `folder`."""
+    """The folders that hold `<task>/<file>`: `logs/`, ones deeper in it, or `folder` itself."""
     found = _folders_with(folder / "logs", file, _LOG_DEPTH) if (folder / "logs").is_dir() else []
     return found or _folders_with(folder, file, 0)
 

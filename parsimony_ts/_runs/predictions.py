@@ -11,7 +11,7 @@ from parsimony_ts._runs.model import Labels, Prediction, Run, Warn
 from parsimony_ts._runs.tables import ID, last_of_each, table_rows
 from parsimony_ts._text import opening
 
-_COLUMNS = ("model_patch", "model_name_or_path", "resolved")
+_COLUMNS = ("model_patch", "patch", "base_commit", "model_name_or_path", "resolved")
 _USUAL_NAME = re.compile(r"(all_preds|preds|predictions.*|output)\.jsonl?(\.gz)?", re.IGNORECASE)
 _TABLE_NAME = re.compile(r".*(?<!\.traj)\.(jsonl?|ndjson|csv|tsv)(\.gz)?", re.IGNORECASE)
 _PATCH_FIELD = re.compile(r'"(model|git)_patch"\s*:|\A[^\n{\[]*\bmodel_patch\b')
@@ -26,7 +26,7 @@ def read_predictions(path: Path, warn: Warn) -> Run:
         prediction, said = (openhands.read_row if is_openhands else _read_row)(row, place)
         pairs.append((prediction.task, prediction))
         labels.add(said)
-        has_patches = has_patches or is_openhands or "model_patch" in row
+        has_patches = has_patches or is_openhands or _patch_field(row) in row
     if not pairs:
         raise InputError(f"{path}: holds no predictions")
     if not has_patches:
@@ -45,10 +45,15 @@ def predictions_files(folder: Path, inside: Listing) -> list[Path]:
     return [path for path in tables if _PATCH_FIELD.search(opening(path))] or usual
 
 
+def _patch_field(row: Row) -> str:
+    """Some submissions say `patch`, but in a list of tasks that is the reference fix."""
+    return "patch" if "model_patch" not in row and "base_commit" not in row else "model_patch"
+
+
 def _read_row(row: Row, place: str) -> tuple[Prediction, Labels]:
     prediction = Prediction(
         fields.required(row, ID, place),
-        fields.patch(row.get("model_patch"), "model_patch", place),
+        fields.patch(row.get(_patch_field(row)), _patch_field(row), place),
         fields.truth(row.get("resolved"), "resolved", place),
     )
     return prediction, Labels(model=fields.label(row.get("model_name_or_path")))

@@ -3,42 +3,115 @@
 import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from parsimony_ts._downloads import names
+from parsimony_ts._downloads.publications import Publications
+from parsimony_ts._downloads.store import Store
 from parsimony_ts._errors import InputError
 from parsimony_ts._records import REFERENCE_RUN
 from parsimony_ts._runs import fields
 from parsimony_ts._runs.attempts import reference_attempts, run_attempts
 from parsimony_ts._runs.harbor_tasks import read_harbor_tasks
 from parsimony_ts._runs.local import read_local
-from parsimony_ts._runs.model import Access, Attempt, RunOptions, TaskSet, Warn
+from parsimony_ts._runs.model import Access, Attempt, Run, RunOptions, TaskSet, Warn
 from parsimony_ts._runs.naming import distinct_names, own_name
 from parsimony_ts._runs.task_table import read_task_table
 
 
+class _Published(NamedTuple):
+    name: str
+    matched: bool  # by a pattern, so that nobody asked for this very run
+
+
 def read_tasks(name_or_path: str, access: Access) -> TaskSet:
-    path = _existing(name_or_path, access)
-    return read_harbor_tasks(path) if path.is_dir() else read_task_table(path)
+    warnings: list[str] = []
+    if name_or_path in names.TASK_NAMES and not _is_shadowed(name_or_path, access, warnings.append):
+        with Store(access, warnings.append) as store:
+            tasks = Publications(store, warnings.append).tasks(name_or_path)
+    else:
+        path = _existing(name_or_path, access, f"the published tasks are {' and '.join(names.TASK_NAMES)}")
+        tasks = read_harbor_tasks(path) if path.is_dir() else read_task_table(path)
+    return replace(tasks, warnings=(*warnings, *tasks.warnings))
 
 
 def read_attempts(
     runs: Sequence[str], tasks: TaskSet, options: RunOptions, access: Access, warn: Warn
 ) -> Iterator[Attempt]:
     """Every attempt, run by run as given and then the reference fixes. One run is in memory at a time."""
-    paths = list({os.path.realpath(path): path for path in (_existing(run, access) for run in runs)}.values())
-    names = distinct_names(paths, ())
-    for path in paths:
-        name = fields.label(options.name) or names[path]
-        if name == REFERENCE_RUN or (options.name and len(paths) > 1):
-            raise InputError("--name takes one run")
-        if names[path] != own_name(path):
-            warn(f"{path}: named {name}")
-        for run in read_local(path, tasks, options, access.cwd, warn):
-            yield from run_attempts(f"{name}/{run.part}" if run.part else name, run, tasks, options, warn)
+    with Store(access, warn) as store:
+        publications = Publications(store, warn)
+        sources = _sources(runs, publications, access, warn)
+        given: set[str] = set()
+        for source, name in zip(sources, _names(sources, options, warn), strict=True):
+            if isinstance(source, Path):
+                found = read_local(source, tasks, options, access.cwd, warn)
+            else:
+                found = _read_published(source, publications, tasks, warn)
+            for run in found:
+                full_name = f"{name}/{run.part}" if run.part else name
+                if full_name in given:
+                    raise InputError(f"two runs would be named {full_name}; rename one")
+                given.add(full_name)
+                yield from run_attempts(full_name, run, tasks, options, warn)
+    if runs and not given:
+        raise InputError(f"{fields.some(list(runs))}: no run that matches can be read")
     yield from reference_attempts(tasks, options)
 
 
-def _existing(argument: str, access: Access) -> Path:
+def _sources(
+    runs: Sequence[str], publications: Publications, access: Access, warn: Warn
+) -> list[Path | _Published]:
+    """Where each run is, once however often it is given. A mistyped path fails before any work is done."""
+    found: dict[str, Path | _Published] = {}
+    for run in runs:
+        if names.tasks_of(run) and not _is_shadowed(run, access, warn):
+            for name in publications.run_names(run):
+                key = f"{names.tasks_of(name)}:{names.run_name(name)}"
+                found.setdefault(key, _Published(name, names.is_pattern(run)))
+        else:
+            path = _existing(run, access, "a published run is swe-bench:<split>/<run> or deepswe:<run>")
+            found.setdefault(os.path.realpath(path), path)
+    return list(found.values())
+
+
+def _names(sources: list[Path | _Published], options: RunOptions, warn: Warn) -> list[str]:
+    if chosen := fields.label(options.name):
+        if len(sources) != 1:
+            raise InputError(f"--name names one run, but {len(sources)} were given")
+        if chosen == REFERENCE_RUN:
+            raise InputError(f"--name cannot be {REFERENCE_RUN}: that run holds the tasks' own fixes")
+        return [chosen]
+    taken = [names.run_name(source.name) for source in sources if isinstance(source, _Published)]
+    local = distinct_names([source for source in sources if isinstance(source, Path)], taken)
+    if longer := [name for path, name in local.items() if name != own_name(path)]:
+        warn(f"a name that another run has too gets its folder in front: {fields.some(longer)}")
+    return [local[one] if isinstance(one, Path) else names.run_name(one.name) for one in sources]
+
+
+def _read_published(source: _Published, publications: Publications, tasks: TaskSet, warn: Warn) -> list[Run]:
+    try:
+        return [publications.run(source.name, tasks)]
+    except InputError as error:
+        if not source.matched:
+            raise
+        warn(f"left out {source.name}: {str(error).removeprefix(f'{source.name}: ')}")
+        return []
+
+
+def _is_shadowed(name: str, access: Access, warn: Warn) -> bool:
+    if exists := os.path.exists(access.cwd / name):
+        warn(f"{name}: reading the local one; for the publication of that name, work from another folder")
+    return exists
+
+
+def _existing(argument: str, access: Access, otherwise: str) -> Path:
     path = access.cwd / argument
-    if not os.path.exists(path):
-        raise InputError(f"{path}: no such file or folder")
-    return path
+    if argument and (os.path.isfile(path) or os.path.isdir(path)):
+        return path
+    if argument and os.path.lexists(path):
+        raise InputError(f"{argument}: is a pipe, a device or a broken link; give a file or a folder")
+    hint = "" if "." in argument or argument.startswith("/") else f" ({otherwise})"
+    raise InputError(f"{argument or repr(argument)}: no such file or folder{hint}")

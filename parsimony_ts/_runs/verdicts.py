@@ -1,7 +1,7 @@
 """Which tasks a run solved, from the best source that it has."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -48,8 +48,8 @@ def read_verdicts(path: Path) -> Verdicts:
     return Verdicts(frozenset(task.strip() for task in solved))
 
 
-def find_costs(folder: Path) -> dict[str, float]:
-    file = find_file(folder, DETAILS)
+def read_costs(file: Path | None) -> dict[str, float]:
+    """USD by task, from `per_instance_details.json`."""
     details = fields.as_row(read_json(file), str(file)) if file else {}
     return {
         task.strip(): cost
@@ -73,18 +73,22 @@ def _is_report(file: Path) -> bool:
     return isinstance(document, dict) and "resolved_ids" in document
 
 
-def _from_logs(logs: Path) -> Verdicts:
+def from_reports(reports: Mapping[str, Path]) -> Verdicts:
+    """The verdicts in each task's own `report.json`."""
     resolved = set()
-    reports = {
-        task: file for task in listing(logs).folders if (file := find_file(logs / task, "report.json"))
-    }
-    if not reports:
-        raise InputError(f"{logs}: holds no <task>/report.json")
     for task, file in reports.items():
         report = fields.as_row(read_json(file), str(file))
         if _resolved(report.get(task, report), str(file)):
             resolved.add(printable(task))
     return Verdicts(frozenset(resolved))
+
+
+def _from_logs(logs: Path) -> Verdicts:
+    tasks = listing(logs).folders
+    reports = {task: file for task in tasks if (file := find_file(logs / task, "report.json"))}
+    if not reports:
+        raise InputError(f"{logs}: holds no <task>/report.json")
+    return from_reports(reports)
 
 
 def _resolved(entry: Any, place: str) -> bool:
