@@ -51,9 +51,9 @@ def candidates(old: str, new: str, *, git: bool) -> tuple[tuple[str, ...], str]:
     rest = new.partition("/")[2]
     if old != new and rest and rest == old.partition("/")[2]:  # two trees, or prefixes of the user's own
         return _paths([rest] if git else [new, old, rest]), normal(rest)
-    if git and old == new:  # --no-prefix
-        return _paths([new]), normal(new)
     stripped = [name[2:] if name.startswith(_USUAL_PREFIXES) else name for name in (new, old)]
+    if git and old == new:  # --no-prefix, or an agent that wrote a/ twice
+        return _paths([new, *stripped]), normal(new)
     return _paths([*stripped, new, old]), normal(stripped[0])
 
 

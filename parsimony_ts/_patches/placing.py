@@ -10,6 +10,8 @@ MAX_FUZZ = 5
 
 
 def apply_hunks(content: bytes, hunks: list[Hunk], repairs: Repairs) -> bytes:
+    if (after := _apply_as_stated(content, hunks)) is not None:
+        return after
     draft = _Draft(content, repairs)
     for hunk in hunks:
         if not draft.place(hunk, 0):
@@ -17,6 +19,22 @@ def apply_hunks(content: bytes, hunks: list[Hunk], repairs: Repairs) -> bytes:
                 draft = draft.settled()
             _place_loosely(draft, hunk, repairs)
     return draft.content()
+
+
+def _apply_as_stated(content: bytes, hunks: list[Hunk]) -> bytes | None:
+    """The usual case, in which each hunk is just where it says, needs no list of the file's lines."""
+    parts = []
+    position = line = 0
+    for hunk in hunks:
+        old = b"\n".join([*hunk.old, b""])
+        at = content.find(old, position)
+        line += content.count(b"\n", position, at)
+        at_line_start = at == 0 or content[at - 1 : at] == b"\n"
+        if not old or at < 0 or line != hunk.start or not at_line_start or hunk.ends_open:
+            return None
+        parts += [content[position:at], b"\n".join([*hunk.new, b""])]
+        position, line = at + len(old), line + len(hunk.old)
+    return b"".join([*parts, content[position:]])
 
 
 def _place_loosely(draft: "_Draft", hunk: Hunk, repairs: Repairs) -> None:

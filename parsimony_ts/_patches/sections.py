@@ -9,11 +9,11 @@ from parsimony_ts._patches.hunks import is_edit_after_all, skip_prose
 from parsimony_ts._patches.names import NO_FILE, candidates, git_names, header_name, normal
 
 _OPENING = (
-    rb"(?=diff --(?:git|cc|combined) |--- .*\n\+\+\+ .*\n[\r\n]*@@|Binary files .* differ"
-    rb"|From [0-9a-f]{40,64} |commit [0-9a-f]{40})"
+    rb"diff --(?:git|cc|combined) |--- .*\n\+\+\+ .*\n[\r\n]*@@|Binary files .* differ"
+    rb"|From [0-9a-f]{40,64} |commit [0-9a-f]{40}"
 )
 _FIRST_OPENING = re.compile(_OPENING)
-_NEXT_OPENING = re.compile(rb"\n" + _OPENING)
+_NEXT_OPENING = re.compile(rb"\n(?=%s|(index |new file |deleted file |similarity |old mode ))" % _OPENING)
 _HEADER = re.compile(
     rb"(?:diff --(?P<kind>git|cc|combined) (?P<names>.*)\n?"
     rb"(?P<facts>(?:(?:index|mode|old|new|deleted|rename|copy|similarity|dissimilarity) .*\n?|\r?\n)*+))?"
@@ -22,7 +22,7 @@ _HEADER = re.compile(
 )
 _MOVE = re.compile(rb"(rename|copy) from (.*)\n\1 to (.*)")
 _LINK = re.compile(rb"(?m)^(?:index|new|deleted) .* 1[26]0000\r?$")
-_EMPTY_BLOB = re.compile(rb"\.\.(?:e69d|473a)")  # its id in SHA-1 and in SHA-256
+_NEW_CONTENT = re.compile(rb"(?m)^index \w+\.\.(?!e69d|473a)")  # the empty file's two ids
 _COLOURED = re.compile(rb"(?m)^(?:\x1b\[[0-9;]*m)+(?:diff --git |--- )")
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*m")
 _HEADLESS_EDIT = re.compile(rb"(?m)^(?:@@|\+\+\+ )")
@@ -56,10 +56,8 @@ def read_sections(patch: bytes, repairs: Repairs) -> list[Section]:
     if b"\x1b" in patch and _COLOURED.search(patch):
         patch = _COLOUR.sub(b"", patch)
         repairs["colour"] = "the patch has colour codes, which were removed"
-    if not patch.endswith(b"\n"):
-        repairs["final_newline"] = "the patch has no newline at its end"
     start = 0 if _FIRST_OPENING.match(patch) else _next_opening(patch, 0)
-    sections = list(_sections(patch, start))
+    sections = list(_sections(patch, start, repairs))
     if _HEADLESS_EDIT.search(patch, 0, start):
         raise NotApplied("the patch has an edit that is not under both a file's header and an @@ line")
     if not sections:
@@ -69,11 +67,18 @@ def read_sections(patch: bytes, repairs: Repairs) -> list[Section]:
 
 
 def _next_opening(patch: bytes, position: int) -> int:
-    opening = _NEXT_OPENING.search(patch, position)
-    return opening.end() if opening else len(patch)
+    while opening := _NEXT_OPENING.search(patch, position):
+        if not opening[1]:
+            return opening.end()
+        # The rest of a header: where patches were joined without a newline, it starts in the line before.
+        line = max(patch.rfind(b"\n", position, opening.start()), position)
+        if (joined := patch.rfind(b"diff --git ", line, opening.start())) >= 0:
+            return joined
+        position = opening.end()
+    return len(patch)
 
 
-def _sections(patch: bytes, start: int) -> Iterator[Section]:
+def _sections(patch: bytes, start: int, repairs: Repairs) -> Iterator[Section]:
     commit = 0
     while start < len(patch):
         header = _HEADER.match(patch, start)
@@ -86,6 +91,8 @@ def _sections(patch: bytes, start: int) -> Iterator[Section]:
         searched = header.end() - 1
         while patch.startswith(b"--- ", end) and is_edit_after_all(patch, searched, end):
             searched, end = end, _next_opening(patch, end)
+        if patch[end - 1 : end] != b"\n":
+            repairs["final_newline"] = "the patch has no newline at its end"
         yield _section(header, memoryview(patch)[header.end() : end], commit)
         start = end
 
@@ -135,7 +142,7 @@ def _paths(header: re.Match[bytes], old: str, new: str) -> tuple[tuple[str, ...]
 
 def _judge_without_hunks(section: Section, facts: bytes, *, promised: bool) -> None:
     """A rename, a mode change, a deletion and a new empty file need no hunk. All else has lost its hunks."""
-    changes_content = promised or (b"index " in facts and not _EMPTY_BLOB.search(facts))
+    changes_content = promised or _NEW_CONTENT.search(facts)
     if section.deletes:
         return
     if changes_content or not (section.source or section.creates or b"new mode" in facts):
