@@ -1,0 +1,128 @@
+"""The length of a shortest edit script between two versions, exactly."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+from rapidfuzz.distance import LCSseq
+
+from parsimony_ts._syntax.versions import Unit, Version
+
+# rapidfuzz keeps a bit for every pair of items to recover a script, so larger problems are halved first.
+_MAX_TABLE_BITS = 1 << 30
+_BAND = 1 << 14
+
+
+class Stretch(NamedTuple):
+    """Ranges of the versions before and after that stand in each other's place."""
+
+    before: tuple[int, int]
+    after: tuple[int, int]
+
+
+class Alignment(NamedTuple):
+    """Aligning each of `stretches` alone gives a shortest script. The units are the changed parts' only."""
+
+    added: int
+    removed: int
+    decisions: int
+    stretches: list[Stretch]
+    units_before: list[Unit]
+    units_after: list[Unit]
+
+
+def align(before: Version, after: Version) -> Alignment:
+    stretches: list[Stretch] = []
+    old: list[Unit] = []
+    new: list[Unit] = []
+    kept = decisions = 0
+    for stretch in differences(before.parts, after.parts):
+        left, right = before.tally(*stretch.before), after.tally(*stretch.after)
+        decisions += right.decisions - left.decisions
+        if left.units != right.units:
+            stretches.append(stretch)
+            old += left.units
+            new += right.units
+            kept += common_length(left.units, right.units)
+    added, removed = len(new) - kept, len(old) - kept
+    # No script can keep more copies of a unit than both sides have. Short of that bound, a better script
+    # may match units across the unchanged parts between the stretches, so those must be counted too.
+    if len(stretches) > 1 and added and removed and kept < (Counter(old) & Counter(new)).total():
+        whole = Stretch(
+            (stretches[0].before[0], stretches[-1].before[1]), (stretches[0].after[0], stretches[-1].after[1])
+        )
+        left, right = before.tally(*whole.before), after.tally(*whole.after)
+        gain = common_length(left.units, right.units, len(left.units) - removed) - len(left.units) + removed
+        if gain:
+            added, removed, stretches = added - gain, removed - gain, [whole]
+    return Alignment(added, removed, decisions, stretches, old, new)
+
+
+def common_length(before: Sequence[Hashable], after: Sequence[Hashable], at_least: int = 0) -> int:
+    """The length of a longest common subsequence. A known lower bound narrows the search."""
+    if not before or not after:
+        return 0
+    # Items that only one side has can never match. Dropping them makes a rewrite much cheaper.
+    ids = numbering(set(before).intersection(after))
+    left, right = ([*filter(None, map(ids.get, side))] for side in (before, after))
+    return LCSseq.similarity(left, right, score_cutoff=at_least)
+
+
+def differences(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Stretch]:
+    """What lies between the items of a longest common subsequence."""
+    shortest = min(len(before), len(after))
+    start = next((index for index in range(shortest) if before[index] != after[index]), shortest)
+    rest = shortest - start
+    tail = next((index for index in range(rest) if before[~index] != after[~index]), rest)
+    ends = len(before) - tail, len(after) - tail
+    left, right = before[start : ends[0]], after[start : ends[1]]
+    ids = numbering(chain(left, right))
+    blocks = _matching_blocks([*map(ids.__getitem__, left)], [*map(ids.__getitem__, right)], start, start)
+    stretches, old, new = [], start, start
+    for a, b, size in [*blocks, (*ends, 0)]:
+        if (a, b) != (old, new):
+            stretches.append(Stretch((old, a), (new, b)))
+        old, new = a + size, b + size
+    return stretches
+
+
+def numbering(items: Iterable[Hashable]) -> dict[Hashable, int]:
+    """Small ids above zero. rapidfuzz would compare the items' hashes, which is not exact."""
+    return dict(zip(items, count(1), strict=False))
+
+
+def _matching_blocks(left: list[int], right: list[int], a: int, b: int) -> list[tuple[int, int, int]]:
+    if not left or not right:
+        return []
+    if len(left) * len(right) <= _MAX_TABLE_BITS or len(left) == 1:
+        blocks = LCSseq.editops(left, right).as_matching_blocks()
+        return [(a + block.a, b + block.b, block.size) for block in blocks if block.size]
+    # Hirschberg's method: find where a best script crosses the middle, and solve the two halves.
+    middle = len(left) // 2
+    forward, backward = (
+        _prefix_lengths(left[:middle], right),
+        _prefix_lengths(left[middle:][::-1], right[::-1]),
+    )
+    split = max(range(len(right) + 1), key=lambda index: forward[index] + backward[~index])
+    first = _matching_blocks(left[:middle], right[:split], a, b)
+    return first + _matching_blocks(left[middle:], right[split:], a + middle, b + split)
+
+
+def _prefix_lengths(left: list[int], right: list[int]) -> list[int]:
+    """The common length of `left` and each prefix of `right`, bit-parallel, a band of `right` at a time."""
+    lengths, carries = [0], [0] * len(left)
+    for start in range(0, len(right), _BAND):
+        band = right[start : start + _BAND]
+        masks: dict[int, int] = {}
+        for index, item in enumerate(band):
+            masks[item] = masks.get(item, 0) | 1 << index
+        row = full = (1 << len(band)) - 1
+        for index, item in enumerate(left):
+            matched = row & masks.get(item, 0)
+            summed = row + matched + carries[index]
+            carries[index] = summed >> len(band)
+            row = (summed | (row ^ matched)) & full
+        for bit in format(row, f"0{len(band)}b")[::-1]:
+            lengths.append(lengths[-1] + (bit == "0"))
+    return lengths

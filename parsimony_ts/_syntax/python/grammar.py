@@ -1,0 +1,66 @@
+"""Tree-sitter: parsing, incremental reparsing, and loading the queries."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import tree_sitter_python
+from rapidfuzz.distance import Postfix, Prefix
+from tree_sitter import Language, Node, Parser, Query, Tree
+
+from parsimony_ts._syntax.python.lexing import without_comments
+
+LANGUAGE = Language(tree_sitter_python.language())
+
+_PACKAGE = Path(__file__).parents[2]
+# The grammar scans the rest of a run of comments again at each one, which takes quadratic time.
+_MANY_COMMENTS = 64
+
+
+class Parsed(NamedTuple):
+    """A tree and the text that it came from, which has the offsets of the source."""
+
+    tree: Tree
+    text: bytes
+
+
+def query(name: str) -> Query:
+    installed = _PACKAGE / "_queries"
+    folder = installed if installed.is_dir() else _PACKAGE.parent / "queries"
+    return Query(LANGUAGE, (folder / "python" / f"{name}.scm").read_text(encoding="utf-8"))
+
+
+def parse(source: bytes, earlier: Parsed | None = None) -> Parsed:
+    """Parse valid Python; given an earlier tree, reparse only the range in which the two texts differ."""
+    text = without_comments(source) if source.count(b"#") > _MANY_COMMENTS else source
+    parser = Parser(LANGUAGE)
+    if earlier is None or earlier.tree.root_node.has_error:
+        return Parsed(parser.parse(text), text)
+    start = Prefix.similarity(earlier.text, text)
+    kept = Postfix.similarity(earlier.text[start:], text[start:])
+    old_end, new_end = len(earlier.text) - kept, len(text) - kept
+    tree = earlier.tree.copy()
+    tree.edit(
+        start, old_end, new_end, _point(text, start), _point(earlier.text, old_end), _point(text, new_end)
+    )
+    return Parsed(parser.parse(text, tree), text)
+
+
+def children(node: Node) -> list[Node]:
+    """The named children, without comments and line continuations."""
+    return [child for child in node.named_children if not child.is_extra]
+
+
+def depth(root: Node, cost: Mapping[str, float]) -> float:
+    """The longest way down from `root`. A node costs 1 unless `cost` names its type."""
+    deepest, pending = 0.0, [(root, 0.0)]
+    while pending:
+        node, above = pending.pop()
+        here = above + cost.get(node.type, 1)
+        deepest = max(deepest, here)
+        pending += [(child, here) for child in node.named_children]
+    return deepest
+
+
+def _point(text: bytes, offset: int) -> tuple[int, int]:
+    return text.count(b"\n", 0, offset), offset - text.rfind(b"\n", 0, offset) - 1

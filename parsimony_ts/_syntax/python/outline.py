@@ -1,0 +1,97 @@
+"""The valid pieces of a version, from scratch or from those of an earlier version."""
+
+from collections.abc import Sequence
+
+from parsimony_ts._syntax.lru import Lru
+from parsimony_ts._syntax.python import host, validity
+from parsimony_ts._syntax.python.pieces import Piece, cut, is_valid
+from parsimony_ts._syntax.versions import RejectedError
+
+# After a wrong cut, how many top-level statements to try as one piece before taking all that are left.
+_MERGES = (1, 2, 4)
+
+
+class Outliner:
+    """Remembers the valid pieces, so one file at nearby commits is checked only where it differs."""
+
+    def __init__(self, memory: int) -> None:
+        self._valid: Lru[Piece, Piece] = Lru(memory)
+
+    def outline(self, text: bytes) -> list[Piece]:
+        if _changes_grammar(text):
+            return [_last_piece(text, 0)]
+        statements: list[list[Piece]] = []
+        for piece in cut(text) or [Piece(text)]:
+            if piece.indent:
+                statements[-1].append(piece)
+            else:
+                statements.append([piece])
+        pieces: list[Piece] = []
+        index = 0
+        while index < len(statements):
+            valid, taken = self._all_valid(statements[index]), 1
+            for merged in _MERGES:
+                if valid is None:
+                    valid, taken = self._all_valid([_merge(statements[index : index + merged])]), merged
+            if valid is None:
+                lines = sum(piece.text.count(b"\n") for piece in pieces)
+                return [*pieces, _last_piece(_merge(statements[index:]).text, lines)]
+            pieces += valid
+            index += taken
+        return pieces
+
+    def revise(self, earlier: Sequence[Piece], text: bytes) -> list[Piece]:
+        """Cut again only between the first and the last piece that changed."""
+        first, start = 0, 0
+        while first < len(earlier) and text.startswith(earlier[first].text, start):
+            start += len(earlier[first].text)
+            first += 1
+        stop, end = len(earlier), len(text)
+        while stop > first and text.endswith(earlier[stop - 1].text, start, end):
+            stop -= 1
+            end -= len(earlier[stop].text)
+        # One unchanged piece on each side joins in, so that the two outer cuts are known to be sound.
+        if first:
+            first -= 1
+            start -= len(earlier[first].text)
+        if stop < len(earlier):
+            end += len(earlier[stop].text)
+            stop += 1
+        following = earlier[stop].indent if stop < len(earlier) else b""
+        pieces = cut(text[start:end], earlier[first].indent, following)
+        valid = self._all_valid(pieces) if pieces and not _changes_grammar(text) else None
+        return self.outline(text) if valid is None else [*earlier[:first], *valid, *earlier[stop:]]
+
+    def _all_valid(self, pieces: list[Piece]) -> list[Piece] | None:
+        """The pieces, as the objects that other versions already share, if each is valid."""
+        shared = []
+        for piece in pieces:
+            known = self._valid.get(piece)
+            if known is None:
+                if not is_valid(piece):
+                    return None
+                self._valid.put(piece, piece, len(piece.text))
+            shared.append(known or piece)
+        return shared
+
+
+def _merge(statements: list[list[Piece]]) -> Piece:
+    return Piece(b"".join(piece.text for statement in statements for piece in statement))
+
+
+def _last_piece(text: bytes, lines_before: int) -> Piece:
+    """All before `text` is valid, so its error is the file's. The padding keeps the line numbers true."""
+    try:
+        validity.check(b"\n" * lines_before + text)
+    except RejectedError as error:
+        if host.IS_OLDER and _changes_grammar(text) and b"<>" in text:
+            raise RejectedError(
+                "unsupported", error.line, "only Python 3.14 can read this use of <>"
+            ) from None
+        raise
+    return Piece(text)
+
+
+def _changes_grammar(text: bytes) -> bool:
+    """This future import, a joke, swaps `!=` for `<>` in the rest of its file."""
+    return b"barry_as_FLUFL" in text

@@ -1,0 +1,64 @@
+"""Whether CPython 3.14 would parse some source. Tree-sitter accepts far too much to be asked."""
+
+import re
+import unicodedata
+
+from parsimony_ts._syntax.python import grammar, host, lowering
+from parsimony_ts._syntax.versions import RejectedError
+
+# CPython 3.14 runs out of its usual 8 MB of stack at about this many nested operators or calls.
+_MAX_DEPTH = 47_000
+_DEPTH_COST = {"attribute": 0.36, "boolean_operator": 0.0, "assignment": 0.0}
+
+_MAYBE_F_STRING = re.compile(r"""[fF](?<![^\WrR].)[rR]?(?=["'])""")
+# An f-string that every Python reads alike: each field is on one line, with no `for`, and nests at most once.
+_FIELD = r"""\{(?:[^{}\n\\f]|f(?!or\b)|\{[\w.]*+\}(?!\{))*+\}"""
+_TAME_F_STRING = re.compile(
+    "|".join(
+        rf"{quote}(?:(?!{quote})(?:[^{{}}\\]|\\[^{{}}]|\{{\{{|\}}\}}|{_FIELD}))*+{quote}"
+        for quote in ("'''", '"""', "'", '"')
+    )
+)
+_BAD_CHARACTER = re.compile(r"invalid (?:non-printable )?character .*U\+([0-9A-F]+)")
+_NEWLY_IN_NAMES = "\u200c\u200d\u30fb\uff65"
+
+
+def check(source: bytes) -> None:
+    """Raise `RejectedError` unless `source` is Python."""
+    if host.surely_parses(source) and not (host.IS_OLDER and _newer_parsers_may_object(source.decode())):
+        return
+    try:
+        lowering.parse(source)
+    except RecursionError:
+        # It parsed, and only building the tree went too deep; how deep that is differs between hosts.
+        _check_depth(source)
+    except MemoryError:
+        raise RejectedError("syntax_error", 1, "too deeply nested for Python to parse") from None
+    except SyntaxError as error:
+        if host.IS_OLDER and _may_need_newer_unicode(error.msg):
+            cause = f"{error.msg}, at least in Unicode {unicodedata.unidata_version}; Python 3.14 can tell"
+            raise RejectedError("unsupported", error.lineno or 1, cause) from None
+        raise RejectedError("syntax_error", error.lineno or 1, error.msg) from None
+    except ValueError as error:
+        raise RejectedError("syntax_error", 1, str(error)) from None
+
+
+def _newer_parsers_may_object(text: str) -> bool:
+    if not text.isascii() and not unicodedata.is_normalized("NFKC", text):
+        return True
+    return not all(_TAME_F_STRING.match(text, found.end()) for found in _MAYBE_F_STRING.finditer(text))
+
+
+def _may_need_newer_unicode(message: str) -> bool:
+    if found := _BAD_CHARACTER.match(message):
+        character = chr(int(found[1], 16))
+        return character in _NEWLY_IN_NAMES or unicodedata.category(character) == "Cn"
+    return "unknown Unicode character name" in message
+
+
+def _check_depth(source: bytes) -> None:
+    root = grammar.parse(source).tree.root_node
+    if grammar.depth(root, _DEPTH_COST) > _MAX_DEPTH:
+        raise RejectedError("syntax_error", 1, "too deeply nested for Python to parse")
+    if root.has_error:
+        raise RejectedError("unsupported", 1, "too deeply nested to be checked")
