@@ -1,0 +1,160 @@
+"""`watch` and the hook on a checkout of Django, each against a yardstick timed in the same run.
+
+PARSIMONY_TS_SOURCES=DIR python -m bench.live
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+
+from parsimony_ts._client import connect
+from parsimony_ts._daemon import control
+
+_ROUNDS = 40
+_IDLE_SECONDS = 5
+_FILE_BYTES = 100_000
+_SCRIPTS = Path(sys.executable).parent
+
+
+class _Editor:
+    """Keeps changing a line in the middle of the counted file that is nearest above 100 KB."""
+
+    def __init__(self, checkout: Path) -> None:
+        large = (file for file in checkout.glob("django/**/*.py") if file.stat().st_size >= _FILE_BYTES)
+        self.file = min(large, key=lambda file: file.stat().st_size)
+        self._source = self.file.read_bytes()
+        self._place = self._source.index(b"\n        return ", len(self._source) // 2)
+        self._saves = 0
+
+    def save(self, *, atomic: bool = False) -> int:
+        """The net that the change has now."""
+        self._saves += 1
+        line = b"\n        print(%s)" % b", ".join([b"1"] * self._saves)
+        written = self.file.with_suffix(".tmp") if atomic else self.file
+        written.write_bytes(self._source[: self._place] + line + self._source[self._place :])
+        if atomic:
+            written.replace(self.file)
+        return 2 + self._saves
+
+
+def _milliseconds(action: Callable[[], object]) -> float:
+    time.sleep(0.1)
+    started = time.perf_counter()
+    action()
+    return 1000 * (time.perf_counter() - started)
+
+
+def _compare(
+    name: str, ours: Callable[[], float], yardstick: str, theirs: Callable[[], object], most: int
+) -> bool:
+    """In turns, so that both meet the same noise."""
+    times = [(ours(), _milliseconds(theirs)) for _ in range(_ROUNDS)]
+    taken, allowed = map(statistics.median, zip(*times, strict=True))
+    print(
+        f"{name}: {taken:.1f} ms, {taken / allowed:.2f} times {yardstick} ({allowed:.1f} ms); target {most}"
+    )
+    return bool(taken <= most * allowed)
+
+
+def _watch(checkout: Path, editor: _Editor) -> list[bool]:
+    def save(atomic: bool) -> None:
+        net = editor.save(atomic=atomic)
+        while json.loads(next(lines))["net"] != net:
+            pass
+
+    def git_diff() -> None:
+        subprocess.run(["git", "diff", "--numstat", "HEAD"], cwd=checkout, capture_output=True, check=True)
+
+    with subprocess.Popen(
+        [_SCRIPTS / "parsimony-ts", "watch", "--json"], cwd=checkout, stdout=subprocess.PIPE
+    ) as watch:
+        try:
+            lines = iter(watch.stdout or ())
+            next(lines)
+            save(False)
+            yardstick = "`git diff --numstat HEAD`"
+            return [
+                _compare("save to line", lambda: _milliseconds(lambda: save(False)), yardstick, git_diff, 1),
+                _compare(
+                    "atomic save to line", lambda: _milliseconds(lambda: save(True)), yardstick, git_diff, 1
+                ),
+                _idle(watch.pid),
+            ]
+        finally:
+            watch.terminate()
+
+
+def _idle(client: int) -> bool:
+    with connect() as connection:
+        daemon = psutil.Process(connection.call("status", {})["pid"])
+    processes = [psutil.Process(client), daemon, *daemon.children(recursive=True)]
+
+    def used() -> float:
+        return sum(sum(process.cpu_times()[:4]) for process in processes)
+
+    time.sleep(1)
+    before = used()
+    time.sleep(_IDLE_SECONDS)
+    spent = used() - before
+    print(f"idle: {spent:.2f} s of CPU in {_IDLE_SECONDS} s (client, daemon and its children); target 0")
+    return spent < 0.015  # one tick of the clock may fall to a mere wake-up
+
+
+def _hook(checkout: Path, editor: _Editor) -> bool:
+    def send(name: str) -> str:
+        event = json.dumps({"session_id": "bench", "cwd": str(checkout), "hook_event_name": name})
+        return subprocess.run(
+            _SCRIPTS / "parsimony-ts-hook", input=event, capture_output=True, text=True
+        ).stdout
+
+    def after_an_edit() -> float:
+        time.sleep(0.1)
+        net = editor.save() - baseline
+        started = time.perf_counter()
+        answer = send("PostToolUse")
+        taken = time.perf_counter() - started
+        if f"net {net:+} " not in answer:
+            sys.exit(f"The hook should have said net {net:+}, but said: {answer}")
+        return 1000 * taken
+
+    baseline = editor.save()
+    send("SessionStart")
+    bare = [sys.executable, "-c", "pass"]
+    return _compare(
+        "warm hook", after_an_edit, "`python -c pass`", lambda: subprocess.run(bare, check=True), 5
+    )
+
+
+def main() -> None:
+    source = Path(os.environ.get("PARSIMONY_TS_SOURCES", ""), "django__django")
+    if not source.is_dir():
+        print("Skipped: PARSIMONY_TS_SOURCES does not name a folder that holds the clone django__django.")
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["PARSIMONY_TS_HOME"] = f"{folder}/home"
+        checkout = Path(folder, "django")
+        subprocess.run(["git", "clone", "--quiet", "--shared", source, checkout], check=True)
+        # Git reads every file that is as new as its index, which would make it an easy yardstick.
+        time.sleep(1.1)
+        subprocess.run(["git", "update-index", "--refresh", "--force-write-index"], cwd=checkout, check=True)
+        editor = _Editor(checkout)
+        print(
+            f"{editor.file.relative_to(checkout)}, {editor.file.stat().st_size:,} bytes; medians of {_ROUNDS}"
+        )
+        try:
+            met = [*_watch(checkout, editor), _hook(checkout, editor)]
+        finally:
+            control.stop()
+    sys.exit(None if all(met) else "A target was missed.")
+
+
+if __name__ == "__main__":
+    main()

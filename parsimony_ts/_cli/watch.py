@@ -1,0 +1,85 @@
+"""`watch`."""
+
+import os
+import select
+import signal
+import stat
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext, suppress
+from typing import Annotated, Any
+
+import typer
+
+from parsimony_ts._cli.diff import Repo
+from parsimony_ts._cli.options import Exclude, Include, Json, MaxFileBytes, NoDaemon, ask
+from parsimony_ts._cli.printing import clean, print_json, signed, warn
+
+Listener = Callable[[str, Any], None]
+
+
+def watch(
+    repo: Repo = None,
+    base: Annotated[
+        str | None, typer.Option("--base", metavar="REV", help="Measure from this commit.  [default: HEAD]")
+    ] = None,
+    budget: Annotated[
+        int | None, typer.Option("--budget", metavar="N", help="Show net against N units.")
+    ] = None,
+    include: Include = None,
+    exclude: Exclude = None,
+    max_file_bytes: MaxFileBytes = None,
+    poll: Annotated[bool, typer.Option("--poll", help="Poll, where a file system sends no events.")] = False,
+    as_json: Json = False,
+    no_daemon: NoDaemon = False,
+) -> None:
+    """Show the working tree's measurement live, beside an agent.
+
+    The base is pinned at the start, so commits do not reset the numbers. With --json it prints one
+    line at once and one for each change. End it with q or Ctrl-C.
+
+    \b
+    Examples:
+      parsimony-ts watch --budget 200
+      parsimony-ts watch --base main --json | jq .net
+    """
+    live = not as_json and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    view: AbstractContextManager[Listener] = nullcontext(_printer(print_json if as_json else _print_line))
+    if live:
+        from parsimony_ts._cli.watch_screen import live_screen
+
+        view = live_screen()
+    params = {"repo": repo, "base": base, "budget": budget, "poll": poll, "details": live}
+    scope = {"include": include, "exclude": exclude, "max_file_bytes": max_file_bytes}
+    # Being told to stop is how a watch ends well.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    threading.Thread(target=_end_with_the_reader, daemon=True).start()
+    with suppress(KeyboardInterrupt), view as listener:
+        ask("watch", params | scope, no_daemon=no_daemon, on_notification=listener)
+
+
+def _printer(show: Callable[[Mapping[str, Any]], None]) -> Listener:
+    return lambda name, fields: warn(fields["message"]) if name == "warning" else show(fields)
+
+
+def _print_line(fields: Mapping[str, Any]) -> None:
+    if fields["net"] is None:
+        line = f"{fields['status']}: {fields['message']}"
+    else:
+        line = f"net {signed(fields['net'])} ({fields['added']:,} added, {fields['removed']:,} removed)"
+        if (over := fields["net"] - fields.get("budget", fields["net"])) > 0:
+            line += f", over budget by {over:,}"
+    if codes := sorted({note["code"] for note in fields["notes"]}):
+        line += f" [{', '.join(codes)}]"
+    print(time.strftime("%H:%M:%S"), clean(line), flush=True)
+
+
+def _end_with_the_reader() -> None:
+    """So that `watch --json | head -1` ends then, and not at the next change."""
+    if stat.S_ISFIFO(os.fstat(1).st_mode):
+        closed = select.poll()
+        closed.register(1, 0)
+        closed.poll()
+        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)

@@ -1,0 +1,204 @@
+"""The live view of `watch`, laid out afresh for whatever size the terminal has."""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from typing import Any
+
+import msgspec
+from rich.cells import cell_len
+from rich.console import Console, ConsoleOptions
+from rich.text import Text
+
+from parsimony_ts._cli import glyphs
+from parsimony_ts._cli.printing import clean, signed
+from parsimony_ts._records import FunctionMeasurement, Measurement
+
+_WIDEST, _TWO_COLUMNS, _NARROW = 140, 96, 56
+_LONGEST_HISTORY = 4096
+
+Row = tuple[int, str, str]  # a net, a name, and where that is
+
+
+class Update(Measurement, frozen=True):
+    budget: int | None = None
+    functions: tuple[FunctionMeasurement, ...] = ()
+    repo: str = ""
+    base: str | None = None
+
+
+class WatchView:
+    """While `latest` has no numbers, those of the last good update are shown as stale."""
+
+    def __init__(self) -> None:
+        self.latest: Update | None = None
+        self._good = Update("error")
+        self._warning: str | None = None
+        self._history: list[int] = []
+        self._started = self._changed = time.time()
+
+    def take(self, name: str, fields: Any) -> None:
+        if name == "warning":
+            self._warning = fields["message"]
+            return
+        self.latest = update = msgspec.convert(fields, Update)
+        if update.net is not None:
+            self._good, self._changed = update, time.time()
+            if len(self._history) >= _LONGEST_HISTORY:
+                del self._history[1::2]
+            self._history.append(update.net)
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        width, height = max(min(options.max_width, _WIDEST) - 2, 16), options.height or console.height
+        for line in self._lines(console, width, height)[:height]:
+            line.truncate(width, overflow="ellipsis")
+            yield Text.assemble(" ", line, no_wrap=True, overflow="crop")
+
+    def _lines(self, console: Console, width: int, height: int) -> list[Text]:
+        if self.latest is None:
+            return [Text("Looking at the working tree…", "dim")]
+        stale = self.latest.net is None
+        top = [self._title(self.latest, width), Text("─" * width, "dim")]
+        # Below the numbers, so that these stay put when a remark comes and goes.
+        remarks = [line for remark in self._remarks(self.latest) for line in remark.wrap(console, width)[:3]]
+        remarks = [Text(), *remarks[: max(height // 4, 2)]] if remarks else []
+        body = _totals(self._good, width)
+        if self._good.net is not None and self._good.budget is not None:
+            body += [Text(), _budget(self._good.net, self._good.budget, width)]
+        if self._history and height >= 16:
+            body += [Text(), *self._chart(width, min(max(height // 6, 2), 6))]
+        room = height - len(top) - len(body) - len(remarks)
+        body += _growth(self._good, width, room)
+        if stale:
+            body = [Text(line.plain, "dim") for line in body]
+        filler = [Text()] * (height - len(top) - len(body) - len(remarks))
+        return [*top, *body[: height - len(top) - len(remarks)], *filler, *remarks]
+
+    def _title(self, latest: Update, width: int) -> Text:
+        if latest.net is None:
+            state = Text(" STALE ", "bold reverse yellow")
+        else:
+            state = Text("● polling" if self._warning else "● live", "green")
+        since = f"since {latest.base[:7]}" if latest.base else "no commit yet"
+        title = Text.assemble((clean(os.path.basename(latest.repo)), "bold"), (f"  {since}", "dim"))
+        if width >= _NARROW:
+            state = Text.assemble(("q to quit   ", "dim"), state)
+        title.truncate(width - state.cell_len - 1, overflow="ellipsis", pad=True)
+        return Text.assemble(title, " ", state)
+
+    def _remarks(self, latest: Update) -> Iterator[Text]:
+        if latest.net is None:
+            yield Text.assemble((f"✗ {latest.status}  ", "bold red"), clean(latest.message or ""))
+        if self._warning:
+            yield Text(f"! {clean(self._warning)}", "yellow")
+        for note in (latest if latest.net is not None else self._good).notes:
+            text = f"{note.path}: {note.message}" if note.path else note.message
+            yield Text.assemble((f"! {note.code}  ", "yellow"), clean(text))
+
+    def _chart(self, width: int, height: int) -> list[Text]:
+        history, budget = self._history, self._good.budget
+
+        def style(net: int) -> str:
+            return "red" if budget is not None and net > budget else "green" if net < 0 else "cyan"
+
+        labels = [""] * height
+        labels[0], labels[-1] = signed(max(0, *history)) if any(history) else "", signed(min(0, *history))
+        margin = max(map(len, labels)) + 1
+        rows = glyphs.chart(history, width - margin, height, style)
+        first, last = (
+            time.strftime("%H:%M", time.localtime(each)) for each in (self._started, self._changed)
+        )
+        axis = first + "net after each change".center(width - margin - 10) + last
+        axis = axis if len(axis) <= width - margin - (width < 40) else first + last.rjust(width - margin - 5)
+        lines = [
+            Text.assemble((f"{label} ".rjust(margin), "dim"), row)
+            for label, row in zip(labels, rows, strict=True)
+        ]
+        return [*lines, Text(" " * margin + axis, "dim")]
+
+
+def _totals(update: Update, width: int) -> list[Text]:
+    if update.net is None:
+        return [Text("No numbers yet.")]
+    over = update.budget is not None and update.net > update.budget
+    style = "bold red" if over else "bold green" if update.net < 0 else "bold cyan"
+    parts = [
+        (f"{update.added:,}", "added"),
+        (f"{update.removed:,}", "removed"),
+        (signed(update.decisions or 0), "decisions"),
+    ]
+    digits = max(len(number) for number, _ in parts)
+    sides = [Text.assemble((number.rjust(digits), "bold"), (f" {name}", "dim")) for number, name in parts]
+    figures = glyphs.large(f"{update.net:+}" if update.net else "0")
+    gap = min(width - len(figures[0]) - 6 - sides[2].cell_len, 6)
+    if gap < 2:
+        return [Text.assemble((signed(update.net), style), (" net units", "dim")), *sides[:2]]
+    return [
+        Text.assemble((row, style), (caption.ljust(6 + gap), "dim"), side)
+        for row, caption, side in zip(figures, ("", " net", " units"), sides, strict=True)
+    ]
+
+
+def _budget(net: int, budget: int, width: int) -> Text:
+    over = net > budget
+    verdict = f"{net - budget:,} over" if over else f"{budget - net:,} left"
+    colour = "red" if over else "yellow" if 0 < 0.8 * budget < net else "cyan"
+    label = f"budget {budget:,} "
+    room = max(width - len(label) - len(verdict) - 1, 0)
+    used = glyphs.bar(1 if over else max(net, 0) / max(budget, 1), room)
+    return Text.assemble(
+        (label, "dim"), (used, colour), ("─" * (room - len(used)), "dim"), (f" {verdict}", f"bold {colour}")
+    )
+
+
+def _growth(update: Update, width: int, height: int) -> list[Text]:
+    """The files and the functions, those that grew most first."""
+    files = [
+        (file.net or 0, os.path.basename(file.path), os.path.dirname(file.path))
+        for file in update.files
+        if file.added or file.removed
+    ]
+    functions = [(each.net, each.name, os.path.basename(each.path)) for each in update.functions if each.net]
+    if not files:
+        return [Text(), Text("No counted file has changed yet.", "dim")] if update.net is not None else []
+    if width >= _TWO_COLUMNS:
+        half = (width - 4) // 2
+        left, right = _ranking("file", files, half, height), _ranking("function", functions, half, height)
+        for line in left:
+            line.truncate(half + 4, pad=True)
+        return [a + b for a, b in zip_longest(left, right, fillvalue=Text(" " * (half + 4)))]
+    left = _ranking("file", files, width, max(height // 2, height - len(functions) - 2, min(height, 4)))
+    return left + _ranking("function", functions, width, height - len(left))
+
+
+def _ranking(noun: str, rows: Sequence[Row], width: int, height: int) -> list[Text]:
+    if height < 3 or not rows:
+        return []
+    shown = sorted(rows, key=lambda row: -row[0])[: height - 2]
+    largest = max(abs(net) for net, _, _ in shown) or 1
+    digits, length = max(len(signed(net)) for net, _, _ in shown), 8 if width >= 44 else 4
+    count = f"top {len(shown)} of {len(rows):,}" if len(shown) < len(rows) else ""
+    lines = [Text(), Text.assemble((f"{noun}s".capitalize(), "bold"), (f"  {count}", "dim"))]
+    for net, name, place in shown:
+        room = width - digits - length - 2
+        name = _tail(clean(name), room)
+        left = room - cell_len(name) - 2
+        bar = glyphs.bar(abs(net) / largest, length).ljust(length)
+        where = f"  {_tail(clean(place), left)}" if left >= 6 else ""
+        lines.append(
+            Text.assemble(
+                signed(net).rjust(digits), (f" {bar} ", "green" if net < 0 else "cyan"), name, (where, "dim")
+            )
+        )
+    return lines
+
+
+def _tail(text: str, width: int) -> str:
+    """The end of a path or a qualified name says the most."""
+    if cell_len(text) <= width:
+        return text
+    text = text[-width:]
+    while text and cell_len(text) >= width:
+        text = text[1:]
+    return "…" + text

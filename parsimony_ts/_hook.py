@@ -1,0 +1,107 @@
+"""`parsimony-ts-hook`. An agent waits for it after every edit, so it imports next to nothing."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_USAGE = """Usage: parsimony-ts-hook [--budget N] [--block] [--text]
+
+Tells a coding agent how much code it has added in this conversation. Reads the agent's hook event,
+as JSON with `cwd`, `session_id` and `hook_event_name`, on standard input.
+
+  --budget N  The most net units. It replaces `budget` in [tool.parsimony-ts].
+  --block     When the agent stops over budget, send it back once (exit status 2).
+  --text      Print plain text instead of Claude Code's JSON.
+
+Any fault is one line on standard error, and exit status 0."""
+
+_AFTER_A_TOOL = ("PostToolUse", "PostToolUseFailure")
+_EDITING_TOOLS = (None, "Edit", "MultiEdit", "Write")
+_SECONDS = 20.0
+
+
+def main() -> None:
+    status = 0
+    try:
+        status = _run(sys.argv[1:])
+    except (Exception, KeyboardInterrupt) as fault:
+        _write(2, f"parsimony-ts-hook: {fault or type(fault).__name__}")
+    # Nothing is buffered, and tidying the interpreter away would only keep the agent waiting.
+    os._exit(status)
+
+
+def _run(arguments: list[str]) -> int:
+    if {"-h", "--help"} & set(arguments) or os.isatty(0):
+        _write(1, _USAGE)
+        return 0
+    event = _event()
+    switches, budget = _options(arguments)
+    name = event.get("hook_event_name") or "PostToolUse"
+    plain = "--text" in switches
+    # Other agents have their own names for "after an edit".
+    reports = name in (*_AFTER_A_TOOL, "Stop") or (plain and name != "SessionStart")
+    answer = _ask(event, "end" if name == "SessionEnd" else "report" if reports else "start", budget)
+    text = answer["text"]
+    if not reports or not text:
+        return 0
+    if (
+        name == "Stop"
+        and "--block" in switches
+        and answer["over_budget"]
+        and not event.get("stop_hook_active")
+    ):
+        _write(2, f"{text}\nMake the change smaller, or say why it needs to be this large.")
+        return 2
+    if plain:
+        _write(1, text)
+    elif name == "Stop":
+        _write(1, json.dumps({"systemMessage": text}))
+    elif answer["news"] or event.get("tool_name") in _EDITING_TOOLS:
+        _write(1, json.dumps({"hookSpecificOutput": {"hookEventName": name, "additionalContext": text}}))
+    return 0
+
+
+def _event() -> dict[str, Any]:
+    try:
+        event = json.loads(sys.stdin.buffer.read())
+    except ValueError as fault:
+        raise ValueError(f"standard input is not JSON: {fault}") from None
+    if not isinstance(event, dict) or event.get("session_id") in (None, ""):
+        raise ValueError("the event on standard input has no `session_id`")
+    return event
+
+
+def _options(arguments: list[str]) -> tuple[set[str], int | None]:
+    switches, budget = set(), None
+    words = (word for argument in arguments for word in argument.split("=", 1))
+    for word in words:
+        if word in ("--block", "--text"):
+            switches.add(word)
+        elif word != "--budget":
+            raise ValueError(f"there is no option {word!r}; see --help")
+        elif (number := next(words, "")).removeprefix("-").isdecimal():
+            budget = int(number)
+        else:
+            raise ValueError(f"--budget needs a whole number, not {number!r}")
+    return switches, budget
+
+
+def _ask(event: dict[str, Any], action: str, budget: int | None) -> Any:
+    from parsimony_ts._client import connect
+
+    params = {"repo": event.get("cwd") or ".", "session": str(event["session_id"]), "action": action}
+    with connect(_SECONDS) as connection:
+        return connection.call("hook", {**params, "budget": budget})
+
+
+def _write(descriptor: int, text: str) -> None:
+    try:  # noqa: SIM105 (contextlib takes a while to import)
+        os.write(descriptor, text.encode(errors="backslashreplace") + b"\n")
+    except OSError:
+        pass

@@ -1,0 +1,74 @@
+"""A conversation's baseline: a commit, and how the working tree differed from it. It outlives the daemon."""
+
+import hashlib
+import os
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+
+from parsimony_ts import _paths
+from parsimony_ts._errors import InputError
+from parsimony_ts._live.clone import Clone
+from parsimony_ts._live.comparison import compare_tree
+from parsimony_ts._live.settings import PYPROJECT, ProjectSettings
+from parsimony_ts._live.sides import Base, base_at
+from parsimony_ts._live.versions import Version
+from parsimony_ts._live.working_tree import WorkingTree
+from parsimony_ts._measuring.changes import Settings
+from parsimony_ts._measuring.scope import scope_for
+from parsimony_ts._sources import MissingSource
+
+_KEPT_SECONDS = 30 * 24 * 3600
+
+
+class _Baseline(msgspec.Struct, frozen=True):
+    commit: str | None
+    changed: list[tuple[bytes, Version | None]]
+    kept: dict[str, bytes]
+
+
+def baseline_for(clone: Clone, session: str) -> tuple[Base, bool]:
+    """The session's baseline in this working tree, and whether it has only now been taken."""
+    name = hashlib.sha256(ascii((str(clone.root), session)).encode()).hexdigest()[:32]
+    file = _paths.cache_folder().with_name("baselines") / name
+    try:
+        baseline, new = msgspec.msgpack.decode(file.read_bytes(), type=_Baseline), False
+        file.touch()
+    except (FileNotFoundError, msgspec.DecodeError):
+        baseline, new = _take(clone), True
+        _store(baseline, file)
+    files = clone.files_at(baseline.commit) | {os.fsdecode(path): now for path, now in baseline.changed}
+    return Base(baseline.commit, {path: now for path, now in files.items() if now}, baseline.kept), new
+
+
+def _take(clone: Clone) -> _Baseline:
+    tree = WorkingTree(clone, base_at(clone, clone.resolve(None)))
+    tree.scan()
+    settings = Settings()
+    with suppress(InputError):
+        settings = compare_tree(tree, ProjectSettings()).rules.settings
+    changed, kept = [], {}
+    for path, version in tree.changed.items():
+        if path == PYPROJECT or not scope_for(settings).skip_reason(path):
+            with suppress(MissingSource):
+                content = tree.contents.after(path, version, settings.max_file_bytes)
+                # A file past the limit goes by its stamp, and is only in the way if the agent edits it.
+                if content is not None and len(content) <= settings.max_file_bytes:
+                    version = Version(clone.object_id(content))
+                    kept[version.id] = content
+        changed.append((os.fsencode(path), version))
+    return _Baseline(tree.base.commit, changed, kept)
+
+
+def _store(baseline: _Baseline, file: Path) -> None:
+    _paths.make_private(str(file.parent))
+    for other in file.parent.iterdir():
+        with suppress(FileNotFoundError):
+            if other.stat().st_mtime < time.time() - _KEPT_SECONDS:
+                other.unlink()
+    with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as partial:
+        partial.write(msgspec.msgpack.encode(baseline))
+    os.replace(partial.name, file)

@@ -1,0 +1,91 @@
+"""What changed between two sides of a repository, and the rules that it is measured by."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from parsimony_ts._errors import InputError
+from parsimony_ts._live.clone import Clone
+from parsimony_ts._live.settings import PYPROJECT, ProjectSettings, Rules, rules_for
+from parsimony_ts._live.sides import Contents, base_at, commits_of_range, require_working_tree
+from parsimony_ts._live.versions import Pair, Version
+from parsimony_ts._live.working_tree import WorkingTree
+from parsimony_ts._measuring.changes import MIB, Change, ChangedFile, FailedFile, SkippedFile
+from parsimony_ts._measuring.scope import Scope, scope_for
+from parsimony_ts._sources import MissingSource
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    pairs: Sequence[Pair]
+    rules: Rules
+    contents: Contents
+
+    @property
+    def scope(self) -> Scope:
+        return scope_for(self.rules.settings)
+
+    @property
+    def key(self) -> str:
+        """Sends all work on one repository to the worker that has its trees."""
+        return str(self.contents.clone.root)
+
+    def file(self, pair: Pair) -> ChangedFile:
+        """Read the versions of a pair, if it is in scope."""
+        new, limit = pair.before is None, self.rules.settings.max_file_bytes
+        reason = self.scope.pair_reason(pair.path, pair.old_path, new=new)
+        if pair.unmerged and not reason:
+            return FailedFile(pair.path, "not_applied", "the index holds a merge conflict for it")
+        kinds = [version.kind for version in (pair.before, pair.after) if version]
+        if kinds and "file" not in kinds:
+            return SkippedFile(pair.path, reason or kinds[-1], new)
+        try:
+            return self.scope.select(
+                pair.path,
+                pair.old_path,
+                lambda: self.contents.before(pair.path, pair.before, limit),
+                lambda: self.contents.after(pair.path, pair.after, limit),
+                new=new,
+            )
+        except MissingSource as fault:
+            return FailedFile(pair.path, "missing_source", str(fault))
+
+    def change(self) -> Change:
+        files = tuple(map(self.file, self.pairs))
+        return Change(files, (*self.rules.notes, *self.scope.notes(files)))
+
+
+def compare(clone: Clone, revision: str | None, staged: bool, flags: ProjectSettings) -> Comparison:
+    """The sides that `git diff` would choose, but that no revision means HEAD."""
+    if revision and ".." in revision:
+        if staged:
+            raise InputError(f"--staged compares the index with one commit, but {revision} is a range")
+        return _compare_in_git(clone, *commits_of_range(clone, revision), flags)
+    require_working_tree(clone)
+    commit = clone.resolve(revision)
+    if staged:
+        return _compare_in_git(clone, commit, None, flags)
+    tree = WorkingTree(clone, base_at(clone, commit))
+    tree.scan()
+    return compare_tree(tree, flags)
+
+
+def compare_tree(tree: WorkingTree, flags: ProjectSettings) -> Comparison:
+    rules = _rules(tree.contents, tree.base.files.get(PYPROJECT), tree.version(PYPROJECT), flags)
+    scope = scope_for(rules.settings)
+    return Comparison(tree.pairs(lambda path: not scope.skip_reason(path)), rules, tree.contents)
+
+
+def _compare_in_git(
+    clone: Clone, before: str | None, after: str | None, flags: ProjectSettings
+) -> Comparison:
+    """An `after` of None is the index."""
+    old = clone.files_at(before, PYPROJECT).get(PYPROJECT)
+    new = clone.files_at(after, PYPROJECT).get(PYPROJECT) if after else clone.staged(PYPROJECT)
+    contents = Contents(clone)
+    return Comparison(clone.pairs_between(before, after), _rules(contents, old, new, flags), contents)
+
+
+def _rules(
+    contents: Contents, before: Version | None, after: Version | None, flags: ProjectSettings
+) -> Rules:
+    return rules_for(contents.before(PYPROJECT, before, MIB), contents.after(PYPROJECT, after, MIB), flags)

@@ -1,0 +1,76 @@
+"""Where events say to look, and when it is worth looking."""
+
+import math
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+# Anything but a finished save may be one step of many (a truncation, an editor's temporary file, a
+# checkout), so it waits for a pause, though not for ever.
+PAUSE = 0.05
+LONGEST_WAIT = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """The paths to look at, or everything."""
+
+    paths: frozenset[str] = frozenset()
+    everything: bool = False
+
+
+class Pending:
+    """Collects hints from the threads that deliver events. It starts with everything due."""
+
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._saved: set[str] = set()
+        self._touched: set[str] = set()
+        self._everything = True
+        self._due = self._latest = 0.0
+
+    def saved(self, path: str) -> None:
+        """A file was written to its end: look at once."""
+        with self._changed:
+            self._saved.add(path)
+            self._touched.discard(path)
+            self._changed.notify_all()
+
+    def touched(self, path: str) -> None:
+        with self._changed:
+            self._touched.add(path)
+            self._postpone(PAUSE)
+
+    def everything(self, after: float = PAUSE) -> None:
+        with self._changed:
+            self._everything = True
+            self._postpone(after)
+
+    def take(self, *, early: bool = False) -> Search:
+        """What is due. With `early`, also what is still waiting for a pause."""
+        with self._changed:
+            saved, self._saved = frozenset(self._saved), set()
+            if not early and time.monotonic() < self._due:
+                return Search(saved)
+            search = Search(saved | self._touched, self._everything)
+            self._touched, self._everything = set(), False
+            self._due = self._latest = math.inf
+            return search
+
+    def wait(self, unless: Callable[[], bool]) -> None:
+        """Sleep until something is due, or until `unless` holds at a `wake`."""
+        with self._changed:
+            while not self._saved and not unless() and (left := self._due - time.monotonic()) > 0:
+                self._changed.wait(None if left == math.inf else left)
+
+    def wake(self) -> None:
+        with self._changed:
+            self._changed.notify_all()
+
+    def _postpone(self, delay: float) -> None:
+        now = time.monotonic()
+        self._latest = min(self._latest, now + max(delay, LONGEST_WAIT))
+        due, self._due = self._due, min(now + delay, self._latest)
+        if self._due < due:
+            self._changed.notify_all()

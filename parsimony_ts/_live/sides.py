@@ -1,0 +1,68 @@
+"""The two sides of a change, chosen as `git diff` chooses them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from parsimony_ts._errors import InputError
+from parsimony_ts._live.clone import Clone
+from parsimony_ts._live.versions import Version
+from parsimony_ts._records import printable
+from parsimony_ts._sources import MissingSource
+from parsimony_ts._sources.folder import folder_reader
+from parsimony_ts._sources.repository import open_repository
+
+
+@dataclass(frozen=True, slots=True)
+class Base:
+    """The side before. `kept` holds, by id, contents that git does not have."""
+
+    commit: str | None
+    files: Mapping[str, Version]
+    kept: Mapping[str, bytes] = field(default_factory=dict)
+
+
+def base_at(clone: Clone, commit: str | None) -> Base:
+    return Base(commit, clone.files_at(commit))
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """Reads versions. Of one past `limit`, only enough is read to tell that."""
+
+    clone: Clone
+    kept: Mapping[str, bytes] = field(default_factory=dict)
+
+    def before(self, path: str, version: Version | None, limit: int) -> bytes | None:
+        if version and version.on_disk:
+            raise MissingSource(printable(f"the baseline does not hold {path}, which was not counted then"))
+        return self.after(path, version, limit)
+
+    def after(self, path: str, version: Version | None, limit: int) -> bytes | None:
+        if version is None or version.kind != "file":
+            return None
+        if version.on_disk:
+            return folder_reader(self.clone.root, limit)(path)
+        if version.id in self.kept:
+            return self.kept[version.id]
+        return open_repository(self.clone.root).blob(version.id, limit)
+
+
+def commits_of_range(clone: Clone, revisions: str) -> tuple[str, str]:
+    """The ends of A..B or A...B. An end that is left out is HEAD."""
+    dots = "..." if "..." in revisions else ".."
+    names = [name or "HEAD" for name in revisions.split(dots, 1)]
+    first, second = map(clone.resolve, names)
+    if first is None or second is None:
+        raise MissingSource(printable(f"{clone.root} has no commit yet"))
+    start = clone.merge_base(first, second) if dots == "..." else first
+    if start is None:
+        advice = "if this is a shallow clone, fetch more of its history"
+        raise MissingSource(printable(f"{names[0]} and {names[1]} have no commit in common; {advice}"))
+    return start, second
+
+
+def require_working_tree(clone: Clone) -> None:
+    if clone.bare:
+        raise InputError(
+            printable(f"{clone.root} has no working tree: only a range such as A..B works there")
+        )

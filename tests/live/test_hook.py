@@ -1,0 +1,134 @@
+"""`parsimony-ts-hook`, fed the events that Claude Code sends."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from parsimony_ts._client import connect
+from tests.repositories import Repo
+
+ONE = "x = 1\n"
+FUNCTION = "def f():\n    return 1\n"  # 4 units
+PROGRAM = [sys.executable, "-P", "-c", "from parsimony_ts._hook import main; main()"]
+
+
+@pytest.fixture
+def repo(tmp_path):
+    return Repo(tmp_path / "repo", {"app/a.py": ONE, "app/gone.py": ONE})
+
+
+def run(text, *arguments):
+    return subprocess.run([*PROGRAM, *arguments], input=text, capture_output=True, text=True, timeout=60)
+
+
+def send(folder, name, *arguments, session="../s", **fields):
+    return run(
+        json.dumps({"session_id": session, "cwd": str(folder), "hook_event_name": name, **fields}), *arguments
+    )
+
+
+def told(folder, *arguments, tool_name="Edit", **fields):
+    done = send(folder, "PostToolUse", *arguments, tool_name=tool_name, **fields)
+    assert (done.returncode, done.stderr) == (0, "")
+    if not done.stdout:
+        return None
+    answer = json.loads(done.stdout)["hookSpecificOutput"]
+    assert answer["hookEventName"] == "PostToolUse"
+    return answer["additionalContext"]
+
+
+def test_the_baseline_is_the_working_tree_and_outlives_commits_and_the_daemon(fresh_cli, repo):
+    repo.write({"app/a.py": ONE * 5, "app/gone.py": None, "mine.py": "y = 2\n", "notes.txt": "a"})
+    assert send(repo.path, "SessionStart").stdout == ""
+    repo.write({"app/a.py": ONE * 5 + FUNCTION})
+    assert told(repo.path, "--budget", "10") == (
+        "parsimony-ts: net +4 code units in this conversation (4 added, 0 removed).\n"
+        "Largest additions: app/a.py f +4.\n"
+        "Budget: 6 of 10 left."
+    )
+    repo.commit({"mine.py": None})
+    fresh_cli.stop_daemon()
+    send(repo.path, "SessionStart", source="resume")
+    assert "net +1 code units in this conversation (4 added, 3 removed)" in told(repo.path / "app")
+    assert "net +0 code units from the baseline, which was taken just now" in told(repo.path, session="other")
+    send(repo.path, "SessionEnd")
+    assert "net +1 " in told(repo.path)
+
+
+def test_every_edit_made_before_a_call_is_in_its_answer(repo):
+    params = {"repo": str(repo.path), "session": "s"}
+    with connect() as connection:
+        connection.call("hook", params)
+        for number in range(1, 30):
+            repo.write({f"app/{number // 10}/{number % 3}.py": ONE * number})
+            net = sum(3 * file.read_text().count("\n") for file in repo.path.glob("app/*/*.py"))
+            assert f"net +{net} " in connection.call("hook", params)["text"]
+
+
+def test_other_tools_are_answered_only_with_news(repo):
+    send(repo.path, "UserPromptSubmit")
+    assert told(repo.path, tool_name="Bash") is None
+    repo.write({"b.py": "def ("})
+    assert "syntax_error" in told(repo.path, tool_name="Bash")
+    assert told(repo.path, tool_name="Bash") is None
+    repo.write({"b.py": FUNCTION, "pyproject.toml": "[tool.parsimony-ts]\nbudget = 3"})
+    plain = send(repo.path, "afterFileEdit", "--text").stdout
+    assert plain.startswith("parsimony-ts: net +4 ")
+    assert "Over budget by 1" in plain
+    assert "settings_changed" in plain
+
+
+@pytest.mark.parametrize(
+    ("arguments", "active", "status"),
+    [
+        (["--budget=3"], False, 0),
+        (["--budget=4", "--block"], False, 0),
+        (["--budget=3", "--block"], True, 0),
+        (["--budget=3", "--block"], False, 2),
+    ],
+)
+def test_stop_blocks_only_when_asked_to_and_only_once(repo, arguments, active, status):
+    send(repo.path, "SessionStart")
+    repo.write({"b.py": FUNCTION})
+    done = send(repo.path, "Stop", *arguments, stop_hook_active=active)
+    assert done.returncode == status
+    assert "net +4" in (done.stderr if status else json.loads(done.stdout)["systemMessage"])
+
+
+@pytest.mark.parametrize(
+    ("event", "arguments", "words"),
+    [
+        ("", [], "not JSON"),
+        ("[1]", [], "session_id"),
+        ({"cwd": 7}, [], "repo"),
+        ({"cwd": "/"}, [], "not a git repository"),
+        ({}, ["--budget", "lots"], "whole number"),
+        ({}, ["--blok"], "no option"),
+    ],
+)
+def test_a_fault_never_blocks(event, arguments, words):
+    text = (
+        event
+        if isinstance(event, str)
+        else json.dumps({"session_id": "s", "hook_event_name": "Stop", **event})
+    )
+    done = run(text, "--block", *arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (0, "", 1)
+    assert words in done.stderr
+
+
+def test_it_imports_next_to_nothing(repo):
+    send(repo.path, "SessionStart")
+    event = json.dumps({"session_id": "../s", "cwd": str(repo.path)})
+    done = subprocess.run(
+        [PROGRAM[0], "-X", "importtime", *PROGRAM[1:]], input=event, capture_output=True, text=True
+    )
+    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in done.stderr.splitlines()}
+    assert "net +0" in done.stdout
+    assert {
+        name
+        for name in imported - sys.stdlib_module_names
+        if name.isidentifier() and not name.endswith("customize")
+    } <= {"parsimony_ts", "msgpack", "_distutils_hack", "_virtualenv"}

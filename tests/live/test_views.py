@@ -1,0 +1,149 @@
+"""What `explain` and the live view put on a terminal."""
+
+import io
+import os
+import pty
+import select
+import termios
+
+import pytest
+from rich.cells import cell_len
+from rich.console import Console
+
+from parsimony_ts._cli import glyphs
+from parsimony_ts._cli.source_view import print_lines
+from parsimony_ts._cli.watch_view import WatchView
+from parsimony_ts._records import MarkedLine
+from tests.live.watchers import PATIENCE
+from tests.repositories import Repo
+
+BEFORE = """def has_negative(values):
+    found = False
+    for value in values:
+        if value < 0:
+            found = True
+    return found
+"""
+AFTER = "def has_negative(values):\n    return any(value < 0 for value in values)\n"
+
+
+def test_a_working_tree_a_range_and_a_patch_are_explained_alike(cli, tmp_path):
+    repo = Repo(tmp_path / "repo", {"checks.py": BEFORE})
+    patch = tmp_path / "fix.patch"
+    patch.write_bytes(repo.patch({"checks.py": AFTER}))
+
+    def explain(*arguments, **options):
+        return cli.json("explain", *arguments, cwd=repo.path, **options)
+
+    assert (explain()["net"], explain()["moved"]) == (0, 0)
+    found = explain("--patch", patch)
+    assert found["functions"] == [
+        {"path": "checks.py", "name": "has_negative", "added": 7, "removed": 14, "net": -7}
+    ]
+    repo.write({"checks.py": AFTER})
+    assert explain() == found
+    shown = cli("explain", cwd=repo.path, status=0).stdout
+    assert "+7 │     return any(value < 0 for value in values)\n" in shown
+    assert "net -7 units (7 added, 14 removed), decisions -1" in shown
+    repo.commit()
+    assert explain("HEAD~..HEAD") == found
+    assert explain("--patch", "-", "--base", "HEAD~", input=patch.read_bytes()) == found
+    assert explain("--patch", patch, status=1)["status"] == "not_applied"
+    assert explain("--patch", patch, "--base", "nowhere", status=1)["status"] == "missing_source"
+
+
+def test_carets_stand_under_their_units_and_source_stays_text():
+    out = Console(file=io.StringIO(), force_terminal=False)
+    line = MarkedLine("after", 12, "\t名 = '[red]\x1b'", 2, ((1, 2), (5, 13)), "f")
+    print_lines([line], out, change=True)
+    assert out.file.getvalue().splitlines() == [
+        "  in f",
+        "  12  +2 │     名 = '[red]\\x1b'",
+        "         │     ^^   ^^^^^^^^^^^",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("values", "rows"),
+    [
+        ([0], ["    ", "▁▁▁▁"]),
+        ([0, 4, 12, 16], ["  ▄█", "▁▄██"]),
+        ([8, -8], ["██  ", "  ██"]),
+        ([0, -8, -12, -16], ["▔███", "  ▀█"]),
+        ([9, 0, 9, 0, 9, 8, 9, 16], ["   █", "▁▁██"]),
+    ],
+)
+def test_the_chart(values, rows):
+    assert [row.plain for row in glyphs.chart(values, 4, 2, lambda value: "")] == rows
+
+
+def update(net, **more):
+    path = "a/long/folder/" * 3 + "[bold]名\x1b[2J.py"
+    files = [
+        {"path": f"{number}{path}", "status": "measured", "added": 9, "removed": 0, "net": number}
+        for number in range(30)
+    ]
+    functions = [{"path": path, "name": "Class.grown", "added": 9, "removed": 0, "net": 9}]
+    numbers = {"added": 4321, "removed": 55, "net": net, "decisions": 1, "budget": 200}
+    return {"status": "measured", "repo": "/r", "files": files, "functions": functions, **numbers, **more}
+
+
+def screen(view, width, height):
+    out = Console(file=io.StringIO(), width=width, height=height, force_terminal=False)
+    out.print(view)
+    lines = out.file.getvalue().splitlines()
+    assert len(lines) <= height
+    assert max(map(cell_len, lines)) <= width
+    assert "\x1b" not in out.file.getvalue()
+    return " ".join(out.file.getvalue().split())
+
+
+@pytest.mark.parametrize(("width", "height"), [(200, 50), (100, 30), (80, 24), (40, 30), (30, 40)])
+def test_the_live_view_keeps_its_last_good_numbers(width, height):
+    view = WatchView()
+    for net in (-5, 0, 250):
+        view.take("watch", update(net, notes=[{"code": "checks_removed", "path": None, "message": "fewer"}]))
+    expected = ["4,321 added", "55 removed", "50 over", "Class.grown", "+29", "checks_removed"]
+    assert [words for words in [*expected, "live"] if words not in screen(view, width, height)] == []
+    view.take("watch", {"status": "syntax_error", "message": "a.py: line 3", "repo": "/r"})
+    assert [
+        words for words in [*expected, "STALE", "a.py: line 3"] if words not in screen(view, width, height)
+    ] == []
+
+
+def test_the_live_view_fits_any_terminal():
+    view = WatchView()
+    for fields in ({"status": "error", "message": "m" * 500}, update(-1234567), update(0, budget=0)):
+        view.take("watch", fields)
+        for width in (1, 10, 19, 57, 97):
+            for height in (1, 3, 9, 16):
+                screen(view, width, height)
+
+
+def test_the_terminal_is_given_back_as_it_was(cli, tmp_path):
+    repo = Repo(tmp_path, {"a.py": BEFORE})
+    ours, theirs = pty.openpty()
+    modes = termios.tcgetattr(theirs)
+
+    def read_until(words):
+        seen = b""
+        while words not in seen:
+            assert select.select([ours], [], [], PATIENCE)[0], seen
+            seen += os.read(ours, 1 << 16)
+        return seen
+
+    with cli.popen(
+        "watch", "--repo", repo.path, stdin=theirs, stdout=theirs, env={"TERM": "xterm"}
+    ) as process:
+        try:
+            read_until(b"No counted file")
+            repo.write({"a.py": AFTER})
+            read_until(b"has_negative")
+            os.write(ours, b"q")
+            assert b"\x1b[?1049l" in read_until(b"net -7 units")
+            assert process.wait(PATIENCE) == 0
+        finally:
+            process.kill()
+    assert termios.tcgetattr(theirs) == modes
+    os.close(ours)
+    os.close(theirs)
