@@ -1,0 +1,1 @@
+"""The leaderboard: results files to figures, tables and the page. It never imports the engine."""

@@ -1,0 +1,149 @@
+"""The Artificial Analysis Intelligence Index: read from a reply or a CSV file, and joined to runs."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from parsimony_ts._board.model import Board, IndexScores
+from parsimony_ts._errors import InputError
+from parsimony_ts._runs.delimited import delimited_rows
+from parsimony_ts._text import json_rows, opening
+
+_EFFORTS = {"minimal", "low", "medium", "high", "xhigh", "max"}
+_ON = {"reasoning", "thinking", "adaptivereasoning", "adaptive", "on"}
+_OFF = {"nonreasoning", "none", "off"}
+_SCORE_COLUMNS = ("intelligence_index", "artificial_analysis_intelligence_index", "index", "score")
+_VERSION_COLUMNS = ("version", "intelligence_index_version", "index_version")
+
+
+@dataclass(frozen=True)
+class Entry:
+    model: str
+    reasoning: str | None
+    score: float
+
+
+@dataclass(frozen=True)
+class Index:
+    version: str | None
+    entries: tuple[Entry, ...]
+
+
+class _Evaluations(msgspec.Struct):
+    artificial_analysis_intelligence_index: float | None = None
+
+
+class _Model(msgspec.Struct):
+    name: str
+    evaluations: _Evaluations | None = None
+
+
+class _Pagination(msgspec.Struct):
+    has_more: bool = False
+
+
+class Reply(msgspec.Struct):
+    """One page of the API's answer."""
+
+    data: list[_Model]
+    intelligence_index_version: int | float | str | None = None
+    pagination: _Pagination = msgspec.field(default_factory=_Pagination)
+
+
+def read_index(path: Path) -> Index:
+    """A file of saved replies (one, a list, or one after another), or a CSV file."""
+    if not opening(path).startswith(("{", "[")):
+        return _from_csv(path)
+    return from_replies([read_reply(value, place) for place, value in json_rows(path)], str(path))
+
+
+def read_reply(value: Any, place: str) -> Reply:
+    try:
+        return msgspec.convert(value, Reply, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{place}: not a reply of the Artificial Analysis API ({error})") from None
+
+
+def from_replies(replies: list[Reply], name: str) -> Index:
+    entries = [
+        Entry(model.name, None, score)
+        for reply in replies
+        for model in reply.data
+        if model.evaluations
+        and (score := model.evaluations.artificial_analysis_intelligence_index) is not None
+    ]
+    return _index(entries, (str(reply.intelligence_index_version or "") for reply in replies), name)
+
+
+def _from_csv(path: Path) -> Index:
+    entries, versions = [], []
+    for place, row in delimited_rows(path, "model", ("reasoning", *_SCORE_COLUMNS, *_VERSION_COLUMNS)):
+        score = next((row[column].strip() for column in _SCORE_COLUMNS if column in row), None)
+        if score is None:
+            raise InputError(f"{path}: has no column `{_SCORE_COLUMNS[0]}`")
+        if score:
+            entries.append(Entry(row["model"], row.get("reasoning"), _score(score, place)))
+            versions += [row.get(column, "").strip().replace(",", ".") for column in _VERSION_COLUMNS]
+    return _index(entries, versions, str(path))
+
+
+def _score(text: str, place: str) -> float:
+    try:
+        return float(text.replace(",", "."))  # scores end at 100, so a comma can only be a decimal mark
+    except ValueError:
+        raise InputError(f"{place}: the index {text!r} is not a number") from None
+
+
+def _index(entries: list[Entry], versions: Iterable[str], name: str) -> Index:
+    stated = sorted({version.removeprefix("v") for version in versions} - {""})
+    if len(stated) > 1:
+        raise InputError(f"{name}: mixes versions {' and '.join(stated)} of the index, which do not compare")
+    if not entries:
+        raise InputError(f"{name}: holds no Intelligence Index scores")
+    for entry in entries:
+        if not math.isfinite(entry.score):
+            raise InputError(f"{name}: the index of {entry.model} is not a number")
+    return Index(stated[0] if stated else None, tuple(entries))
+
+
+def join(board: Board, index: Index) -> IndexScores:
+    """A run gets a score only if the index has exactly one for its model at its reasoning level."""
+    known = defaultdict(set)
+    for entry in index.entries:
+        known[_key(entry.model, entry.reasoning)].add(entry.score)
+    scores, unmatched = [], set()
+    for run in board.runs:
+        model = run.model or run.name
+        if len(found := known[_key(model, run.reasoning)]) == 1:
+            scores.append((run.name, min(found)))
+        else:
+            unmatched.add(f"{model} ({run.reasoning})" if run.reasoning else model)
+    return IndexScores(index.version, scores, sorted(unmatched))
+
+
+def _key(model: str, reasoning: str | None) -> tuple[object, ...]:
+    """Equal for spellings of one model and level, such as `Claude 4 Opus (High)`, `claude-opus-4` at high."""
+    model = model.lower()
+    name = re.sub(r"^[\w.-]+/|\(.*?\)", " ", model)
+    levels = {_level(part) for part in re.split(r"[,()]", reasoning or "")} - {""}
+    for part in ",".join(re.findall(r"\((.*?)\)", model)).split(","):
+        if _level(part) in {*_EFFORTS, "on", "off"}:
+            levels.add(_level(part))
+        else:
+            name += f" {part}"  # a date or a size, which makes it another model
+    if levels & _EFFORTS:
+        levels.discard("on")
+    words = re.findall(r"[^\W_]+|\+", name)
+    numbers = [word for word in words if not word.isalpha()]
+    return (*sorted(filter(str.isalpha, words)), *numbers, frozenset(levels))
+
+
+def _level(text: str) -> str:
+    word = re.sub(r"[\W_]+|effort", "", text.lower()).replace("extra", "x")
+    return "on" if word in _ON else "off" if word in _OFF else word

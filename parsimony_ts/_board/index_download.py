@@ -1,0 +1,56 @@
+"""The Intelligence Index from the API of Artificial Analysis, which asks that its replies be cached."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import msgspec
+
+from parsimony_ts._board.index import Index, Reply, from_replies, read_index, read_reply
+from parsimony_ts._downloads.hosts import Host
+from parsimony_ts._downloads.http import DownloadError, Http, Patience, replacing, shown_address
+from parsimony_ts._errors import InputError, ParsimonyError
+
+HOST = Host("artificial-analysis", "https://artificialanalysis.ai")
+_FRESH_SECONDS = 24 * 3600
+_MOST_PAGES = 50
+# The index is an extra, not worth holding up the board for long.
+_PATIENCE = Patience(tries=3, stall=10, longest_wait=10)
+
+
+def fetch_index(key: str, downloads: Path, warn: Callable[[str], None]) -> Index:
+    """The index as of the last day. All pages are saved as one file, so that they are of one version."""
+    saved = downloads / HOST.name / "replies.json"
+    try:
+        earlier, age = read_index(saved), time.time() - saved.stat().st_mtime
+    except InputError:
+        earlier, age = None, 0
+    if earlier and age < _FRESH_SECONDS:
+        return earlier
+    address = f"{HOST.base(os.environ)}/api/v2/language/models/free"
+    try:
+        replies = _pages(address, key)
+        index = from_replies(replies, shown_address(address))
+    except ParsimonyError as fault:
+        if not earlier:
+            raise
+        warn(f"{fault}; using the Intelligence Index from an earlier download")
+        return earlier
+    try:
+        with replacing(saved) as file:
+            file.write(msgspec.json.encode(replies))
+    except DownloadError as fault:
+        warn(str(fault))
+    return index
+
+
+def _pages(address: str, key: str) -> list[Reply]:
+    replies = []
+    with Http(patience=_PATIENCE) as http:
+        for page in range(1, _MOST_PAGES + 1):
+            reply = http.get_json(f"{address}?page={page}", {"x-api-key": key})
+            replies.append(read_reply(reply, shown_address(address)))
+            if not replies[-1].pagination.has_more:
+                return replies
+    raise DownloadError(f"{shown_address(address)}: still has more after {_MOST_PAGES} pages")

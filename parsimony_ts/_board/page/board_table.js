@@ -1,0 +1,79 @@
+// The leaderboard's table.
+import { extent } from "./arithmetic.js";
+import { html } from "./dom.js";
+import { asAmount, asCost, asMean, asPercent, asRange, asRanks, asRatio, fullNameOf } from "./formats.js";
+import { runCell, track } from "./parts.js";
+import { drawTable } from "./table.js";
+import { headings } from "./wording.js";
+
+function stacked(figure, detail) {
+  return html("div", null, html("span", { class: "figure" }, figure), detail && html("small", null, detail));
+}
+
+function sizeCell(shown) {
+  const sizes = shown.found.rows.flatMap((row) => [shown.sizeOf(row), ...(row.interval ?? [])]);
+  const [least, most] = extent(sizes.filter((size) => size !== null));
+  const share = (size) => (most > least ? (size - least) / (most - least) : 0.5);
+  return (row) => {
+    const size = shown.sizeOf(row);
+    const [from, to] = (row.interval ?? [size, size]).map(share);
+    const look = { class: "span", "--colour": shown.symbolOf(row).colour };
+    const picture =
+      size === null ? html("span", { class: "track" }) : track(from, to, look, ["dot", share(size)]);
+    return html("div", { class: "drawn" }, stacked(asMean(size), asRange(row.interval)), picture);
+  };
+}
+
+function peersCell(shown) {
+  const distances = shown.found.rows.map((row) => Math.abs((row.vs_peers ?? 1) - 1));
+  const reach = Math.min(1, Math.max(0.25, extent(distances)[1]));
+  return ({ vs_peers: ratio }) => {
+    if (ratio === null) return asRatio(null);
+    const bar = track(0.5, 0.5 + (ratio - 1) / reach / 2, { class: ratio < 1 ? "bar less" : "bar more" }, [
+      "rule",
+      0.5,
+    ]);
+    return html("div", { class: "drawn" }, stacked(asRatio(ratio)), bar);
+  };
+}
+
+function columnsOf(shown) {
+  const plain = (field, form) => ({ cell: (row) => form(row[field]) });
+  const special = {
+    rank: {
+      kind: "rank",
+      hint: "range",
+      cell: (row) => stacked(asAmount(row.rank), asRanks(row.rank_range)),
+    },
+    run: { kind: "name", value: fullNameOf, cell: (row) => runCell(shown, row) },
+    all_mean: plain("all_mean", asMean),
+    vs_peers: { kind: "key peers", hint: "on the same tasks", cell: peersCell(shown) },
+    vs_reference: plain("vs_reference", asRatio),
+    solve_rate: {
+      highFirst: true,
+      cell: (row) =>
+        stacked(asPercent(row.solve_rate), row.solved !== null && `${row.solved} of ${row.attempts}`),
+    },
+    measured: { highFirst: true, ...plain("measured", asAmount) },
+    cost: plain("cost", asCost),
+    intelligence_index: { highFirst: true, ...plain("intelligence_index", asMean) },
+    [shown.found.ranked_by]: { kind: "key size", hint: "95% interval", cell: sizeCell(shown) },
+  };
+  return Object.entries(headings(shown.found)).map(([key, title]) => ({
+    key,
+    title,
+    value: (row) => row[key],
+    ...special[key],
+  }));
+}
+
+export function drawBoardTable(shown, rows) {
+  return drawTable({
+    name: "Leaderboard",
+    columns: columnsOf(shown),
+    rows,
+    order: "rank",
+    group: shown.isApart,
+    attributes: (row) => ({ "data-run": row.run, class: shown.isApart(row) && "faded" }),
+  });
+}

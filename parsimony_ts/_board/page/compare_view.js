@@ -1,0 +1,167 @@
+// Two runs, task by task on what both solved, with the ratio of their sizes and its interval.
+import { mean, ratio, settled } from "./arithmetic.js";
+import { drawAxes } from "./axes.js";
+import { central, resampledMeans } from "./bootstrap.js";
+import { html, svg, viewWidth } from "./dom.js";
+import { paired } from "./figures.js";
+import { asAmount, asMean, asRange, asRatio, counted, fullNameOf } from "./formats.js";
+import { block, findings, notFound, opening, runPicker, taskLink } from "./parts.js";
+import { adjust, linkTo } from "./route.js";
+import { signedLogScale } from "./scales.js";
+import { drawTable } from "./table.js";
+import { withTooltip } from "./tooltip.js";
+import { sizeName } from "./wording.js";
+
+const MOST_DOTS = 3000;
+
+export function compareView(shown, route) {
+  const { rows } = shown.found;
+  const named = (name) => rows.find((row) => row.run === name);
+  const missing = [route.a, route.b].find((name) => name && !named(name));
+  if (missing) return notFound(shown, "run", missing);
+  const a = named(route.a) ?? rows[0];
+  const b = named(route.b) ?? rows.find((row) => row !== a) ?? a;
+  const pairs = paired(shown.runs.get(a.run), shown.runs.get(b.run), shown.judged);
+  const lines = pairs.tasks.map((task, place) => {
+    const [ours, theirs] = [pairs.ours[place], pairs.theirs[place]];
+    return { task, a: ours, b: theirs, difference: settled(ours - theirs) / 1e9 };
+  });
+  const both = `both ${shown.judged ? "solved" : "measured"}`;
+  const [quotient, interval] = [ratio(pairs.ours, pairs.theirs), ratioInterval(pairs)];
+  const pickers = [
+    runPicker("a", "Run A", rows, a, (run) => adjust({ a: run, b: b.run })),
+    runPicker("b", "Run B", rows, b, (run) => adjust({ a: a.run, b: run })),
+  ];
+  const lead = lines.length
+    ? `On the ${counted(lines.length, "task")} that ${both}, ${conclusion(a, b, quotient, interval)}`
+    : `There is no task that ${both}.`;
+  const share = (test) => asAmount(lines.filter(({ difference }) => test(difference)).length);
+  return [
+    opening(
+      shown,
+      "Two runs",
+      "Which of two runs writes less?",
+      html("p", { class: "lead" }, lead),
+      html("div", { class: "pickers" }, pickers),
+    ),
+    lines.length > 0 && [
+      findings([
+        [
+          "A against B",
+          asRatio(quotient),
+          quotient !== null && interval && `95% interval ${asRange(interval, asRatio)}`,
+        ],
+        [
+          "Mean of A",
+          asMean(mean(pairs.ours)),
+          `Smaller on ${share((difference) => difference < 0)} of the tasks`,
+        ],
+        [
+          "Mean of B",
+          asMean(mean(pairs.theirs)),
+          `Smaller on ${share((difference) => difference > 0)} of the tasks`,
+        ],
+        ["The same size", share((difference) => difference === 0), `Of ${counted(lines.length, "task")}`],
+      ]),
+      html(
+        "div",
+        { class: "halves" },
+        scatterBlock(shown, lines),
+        block("Where they differ most", null, differences(shown, lines)),
+      ),
+    ],
+  ];
+}
+
+/** Resamples the shared tasks. A draw with no positive divisor could give any ratio, so counts at both ends. */
+function ratioInterval({ tasks, ours, theirs }) {
+  if (tasks.length < 2) return null;
+  const places = [...tasks.keys()];
+  const [above, below] = resampledMeans(
+    [ours, theirs].map((nets) => ({ tasks: places, nets })),
+    tasks.length,
+  );
+  const ratios = (unknown) => above.map((value, draw) => ratio([value], [below[draw]]) ?? unknown);
+  const interval = [central(ratios(-Infinity))[0], central(ratios(Infinity))[1]];
+  return interval.every(Number.isFinite) ? interval : null;
+}
+
+function conclusion(a, b, quotient, interval) {
+  if (quotient === null) return "B’s sizes do not sum to more than zero, so there is no ratio.";
+  const claim = `${fullNameOf(a)} wrote ${asRatio(quotient)} as much as ${fullNameOf(b)}.`;
+  if (!interval) return `${claim} These tasks give no interval.`;
+  return interval[0] <= 1 && interval[1] >= 1
+    ? `${claim} The interval includes 1, so neither is clearly smaller.`
+    : claim;
+}
+
+function scatterBlock(shown, lines) {
+  const width = viewWidth() > 860 ? (viewWidth() - 56) / 2 : Math.min(viewWidth(), 560);
+  const plot = { left: 48, right: width - 8, top: 34, bottom: width - 22 };
+  const sizes = lines.flatMap(({ a, b }) => [a, b]);
+  const [x, y] = [
+    signedLogScale(sizes, [plot.left, plot.right]),
+    signedLogScale(sizes, [plot.bottom, plot.top]),
+  ];
+  const dot = ({ task, a, b, difference }) => {
+    const name = shown.board.tasks[task];
+    const tooltip = withTooltip(() => [
+      html("b", null, name),
+      html("span", null, `A ${asAmount(a)}, B ${asAmount(b)}`),
+    ]);
+    const kind = difference < 0 ? "dot less" : difference > 0 ? "dot more" : "dot";
+    // The table beside it gives the keyboard the same tasks, without hundreds of stops.
+    const link = {
+      href: linkTo({ view: "task", task: name }),
+      tabindex: -1,
+      "aria-hidden": "true",
+      ...tooltip,
+    };
+    return svg("a", link, svg("circle", { class: kind, cx: x.at(b), cy: y.at(a), r: 3.5 }));
+  };
+  const size = sizeName(shown.found);
+  const every = Math.ceil(lines.length / MOST_DOTS);
+  const chart = svg(
+    "svg",
+    {
+      class: "chart square",
+      viewBox: `0 0 ${width} ${plot.bottom + 50}`,
+      role: "img",
+      "aria-label": "A against B, by task",
+    },
+    drawAxes(
+      plot,
+      { scale: x, tick: asAmount, title: `B: ${size}` },
+      { scale: y, tick: asAmount, title: `A: ${size}` },
+    ),
+    svg("path", { class: "axis", d: `M${plot.left} ${plot.bottom}L${plot.right} ${plot.top}` }),
+    svg("text", { class: "hint", x: plot.left + 8, y: plot.top + 14 }, "B is smaller"),
+    svg("text", { class: "hint", x: plot.right, y: plot.bottom - 10, "text-anchor": "end" }, "A is smaller"),
+    lines.filter((_, place) => place % every === 0).map(dot),
+  );
+  const caption = `${every > 1 ? `One task in ${every} is drawn` : "Each dot is a task"}. The scales are logarithmic away from zero.`;
+  return block("Task by task", null, chart, html("p", { class: "caption" }, caption));
+}
+
+function differences(shown, lines) {
+  const figure = (key, title) => ({
+    key,
+    title,
+    highFirst: true,
+    value: (line) => line[key],
+    cell: (line) => asAmount(line[key]),
+  });
+  const columns = [
+    {
+      key: "task",
+      title: "Task",
+      kind: "name",
+      value: (line) => line.task,
+      cell: (line) => taskLink(shown, line.task),
+    },
+    figure("a", "A"),
+    figure("b", "B"),
+    { ...figure("difference", "A − B"), kind: "key", value: (line) => Math.abs(line.difference) },
+  ];
+  return drawTable({ name: "Tasks of both runs", columns, rows: lines, order: "-difference", limit: 12 });
+}

@@ -1,0 +1,59 @@
+// A reader's file to JSON rows, however it was saved: gzipped, UTF-16, with a BOM, CRLF or blank lines.
+
+/** A fault in the reader's file. The message names the file, the place and the cause. */
+export class BadFile extends Error {}
+
+async function bytesOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  if (bytes[0] !== 0x1f || bytes[1] !== 0x8b) return bytes;
+  const reader = file.stream().pipeThrough(new DecompressionStream("gzip"));
+  return new Uint8Array(await new Response(reader).arrayBuffer());
+}
+
+function encodingOf([first, second]) {
+  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
+  return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8";
+}
+
+export async function textOf(file) {
+  try {
+    const bytes = await bytesOf(file);
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes);
+  } catch {
+    throw new BadFile(`${file.name}: cannot be read as text; it is cut off, damaged, or not JSON in UTF-8`);
+  }
+}
+
+/** Yields [place, value] for the lines of JSON Lines or the items of a list. Any other value is one row. */
+export function* jsonRows(text, name) {
+  for (const [line, value] of jsonValues(text, name)) {
+    if (!Array.isArray(value)) yield [`${name}, line ${line}`, value];
+    else for (const [place, item] of value.entries()) yield [`${name}, item ${place + 1}`, item];
+  }
+}
+
+function* jsonValues(text, name) {
+  const lines = text.split("\n");
+  for (const [place, line] of lines.entries()) {
+    if (!line.trim()) continue;
+    let value;
+    try {
+      value = JSON.parse(line.trim());
+    } catch {
+      yield [place + 1, restAsOneValue(lines, place, name)];
+      return;
+    }
+    yield [place + 1, value];
+  }
+}
+
+function restAsOneValue(lines, first, name) {
+  try {
+    return JSON.parse(lines.slice(first).join("\n"));
+  } catch (error) {
+    // A value laid out over several lines opens the file. Anywhere else, the line itself is at fault.
+    const opensFile = lines.slice(0, first).every((line) => !line.trim());
+    const within = opensFile ? Number(/line (\d+)/.exec(error.message)?.[1] ?? 1) : 1;
+    throw new BadFile(`${name}, line ${first + within}: not valid JSON, or cut off`);
+  }
+}

@@ -1,0 +1,38 @@
+// Numbers and names as readers see them.
+
+export const DASH = "–";
+
+export function fixed(value, places) {
+  return value.toFixed(places).replace(/^-(?=[0.]*$)/, "");
+}
+
+const orDash = (form) => (value) => (value === null ? DASH : form(value).replace("-", "−"));
+
+export const asMean = orDash((value) => fixed(value, 1));
+export const asRatio = orDash((value) => `${fixed(value, 2)}×`);
+export const asPercent = orDash((value) => `${fixed(value * 100, 1)}%`);
+export const asCost = orDash((value) => `$${fixed(value, value >= 0.1 ? 2 : 3)}`);
+const amounts = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "negative" });
+export const asAmount = orDash((value) => amounts.format(value));
+
+export function asRange(range, form = asMean) {
+  return range && `${form(range[0])} to ${form(range[1])}`;
+}
+
+export function asRanks(range) {
+  return range && range[0] !== range[1] ? `${range[0]}–${range[1]}` : null;
+}
+
+export function counted(count, noun) {
+  return `${asAmount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** The model and its reasoning level, or the run's own name where no model is stated. */
+export function modelOf(row) {
+  if (!row.model) return row.run;
+  return row.reasoning ? `${row.model} (${row.reasoning})` : row.model;
+}
+
+export function fullNameOf(row) {
+  return row.agent ? `${modelOf(row)} with ${row.agent}` : modelOf(row);
+}

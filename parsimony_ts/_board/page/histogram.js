@@ -1,0 +1,67 @@
+// The spread of a run's sizes, in bins that widen as the sizes grow.
+import { extent } from "./arithmetic.js";
+import { drawAxes } from "./axes.js";
+import { html, svg } from "./dom.js";
+import { asAmount, counted } from "./formats.js";
+import { linearScale } from "./scales.js";
+import { withTooltip } from "./tooltip.js";
+
+/** Upper edges from the series 0, 1, 2, 5, 10, …: at most `count` of them, reaching the largest size. */
+function edgesFor(nets, count) {
+  const [least, most] = extent(nets.filter((net) => net > 0));
+  if (most < 0) return [0];
+  const powers = Array.from({ length: 19 }, (_, power) => 10 ** (power - 2));
+  const series = (factors) => {
+    const all = powers.flatMap((power) => factors.map((factor) => factor * power));
+    return all.slice(
+      all.findIndex((edge) => edge >= least),
+      all.findIndex((edge) => edge >= most) + 1,
+    );
+  };
+  const edges = series([1, 2, 5]).length <= count ? series([1, 2, 5]) : series([1, 3]);
+  return [0, ...edges.slice(-count)];
+}
+
+/** `attempts` are { net, solved }. Solved ones are drawn in `colour`, below the others. */
+export function drawHistogram(attempts, colour, size, width) {
+  const edges = edgesFor(
+    attempts.map(({ net }) => net),
+    Math.floor(width / 42) - 1,
+  );
+  const bins = edges.map((edge, place) => ({ edge, below: edges[place - 1], solved: 0, all: 0 }));
+  for (const { net, solved } of attempts) {
+    const bin = bins.find(({ edge }) => net <= edge);
+    bin.all++;
+    if (solved) bin.solved++;
+  }
+  const plot = { left: 40, right: width - 2, top: 34, bottom: 250.5 };
+  const scale = linearScale([0, ...bins.map((bin) => bin.all)], [plot.bottom, plot.top], 50, 1e-9);
+  scale.ticks = scale.ticks.filter(Number.isInteger);
+  const step = Math.min(110, (plot.right - plot.left) / (bins.length + 0.4));
+  const edgeAt = (edge) => plot.left + (edges.indexOf(edge) + 1) * step;
+  const column = ({ edge, below, solved, all }) => {
+    const part = (kind, from, to) =>
+      svg("rect", {
+        class: kind,
+        x: edgeAt(edge) - step + 1.5,
+        width: step - 3,
+        y: scale.at(to),
+        height: scale.at(from) - scale.at(to),
+      });
+    const range = edge ? `Over ${asAmount(below)}, up to ${asAmount(edge)}` : "Zero or less";
+    const words = `${counted(all, "attempt")}, ${asAmount(solved)} solved`;
+    const tooltip = withTooltip(() => [html("b", null, range), html("span", null, words)]);
+    const about = { role: "img", "aria-label": `${range}: ${words}`, "--colour": colour, ...tooltip };
+    return svg("g", about, part("column", 0, solved), part("column other", solved, all));
+  };
+  return svg(
+    "svg",
+    { class: "chart", viewBox: `0 0 ${width} 300`, role: "group", "aria-label": "The spread of sizes" },
+    drawAxes(
+      plot,
+      { scale: { at: edgeAt, ticks: edges }, tick: asAmount, title: size },
+      { scale, tick: asAmount, title: "Attempts" },
+    ),
+    bins.map(column),
+  );
+}

@@ -1,0 +1,103 @@
+// Finds each mark a place for its label where it covers no other label and no mark.
+
+const LINE_HEIGHT = 14;
+const ANGLES = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 12);
+const NEAR = 11;
+const REACHES = [NEAR, 24, 38, 56, 78, 104];
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** The width of `text` in pixels. The sizes and weights must be those of chart.css. */
+export function textWidth(text, font = "600 12px") {
+  ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(text).width;
+}
+
+export function clipped(text, most) {
+  const letters = [...text];
+  return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
+}
+
+function overlaps(a, b, gap = 0) {
+  return a.left < b.right + gap && b.left < a.right + gap && a.top < b.bottom + gap && b.top < a.bottom + gap;
+}
+
+function around({ x, y }, reach) {
+  return { left: x - reach, right: x + reach, top: y - reach, bottom: y + reach };
+}
+
+/** Small boxes along a line, so that one test for overlap serves for lines too. */
+export function trail(from, to) {
+  const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / 4) || 1;
+  return Array.from({ length: steps + 1 }, (_, step) =>
+    around({ x: from.x + ((to.x - from.x) * step) / steps, y: from.y + ((to.y - from.y) * step) / steps }, 2),
+  );
+}
+
+function candidate(point, lines, width, reach, angle) {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const toward = (distance) => ({ x: point.x + cos * distance, y: point.y + sin * distance });
+  const { x, y } = toward(reach);
+  const height = lines.length * LINE_HEIGHT;
+  const anchor = cos > 0.1 ? "start" : cos < -0.1 ? "end" : "middle";
+  const left = x - { start: 0, middle: width / 2, end: width }[anchor];
+  const top = y - height / 2 + (height / 2) * Math.max(-1, Math.min(1, sin * 1.3));
+  const leader = reach > NEAR ? [toward(9), toward(reach - 3)] : null;
+  const cost = reach + Math.abs(sin) * 6 + (cos < 0 ? 1 : 0);
+  return { point, lines, anchor, x, left, right: left + width, top, bottom: top + height, leader, cost };
+}
+
+/** What is wrong with a place, as a cost. Infinity rules it out. */
+function penalty(label, others, scene) {
+  const { plot } = scene;
+  const outside =
+    label.left < plot.left + 2 ||
+    label.right > plot.right ||
+    label.top < plot.top - 6 ||
+    label.bottom > plot.bottom - 3;
+  const hits = (boxes, gap) => boxes.filter((box) => overlaps(label, box, gap)).length;
+  if (outside || hits(others, 4) || hits(scene.marks) || hits(scene.taken, 3)) return Infinity;
+  if (others.some((other) => hits(other.trail))) return Infinity;
+  label.trail = label.leader ? trail(...label.leader) : [];
+  const crosses = (box) => label.trail.some((step) => overlaps(step, box));
+  if (others.some(crosses)) return Infinity;
+  const strangers = scene.marks.filter((mark) => mark.point !== label.point);
+  // With no leader, a label that touches another mark could be read as that mark's.
+  const doubts = label.leader ? strangers.filter(crosses).length : hits(strangers, 7);
+  const tangles = others.filter((other) => other.trail.some(crosses)).length;
+  return 90 * doubts + 60 * tangles + 26 * hits(scene.bars, 2) + 3 * hits(scene.lines);
+}
+
+function bestPlace(point, others, scene) {
+  for (const lines of point.wordings) {
+    const width = Math.max(...lines.map((line, place) => textWidth(line, place ? "400 11px" : undefined)));
+    let best = { cost: Infinity };
+    for (const reach of REACHES.filter((distance) => distance <= point.reach)) {
+      for (const angle of ANGLES) {
+        const label = candidate(point, lines, width, reach, angle);
+        if (label.cost >= best.cost) continue;
+        label.cost += penalty(label, others, scene);
+        if (label.cost < best.cost) best = label;
+      }
+    }
+    if (best.cost < Infinity) return best;
+  }
+  return null;
+}
+
+/**
+ * Labels for `wanted`, the most important first, each { x, y, reach, wordings }: a wording is a list of lines,
+ * and the first that fits within `reach` is used. A point with no room gets none.
+ * `scene` has the plot, all points, the boxes that are taken, and the bars and lines that are better left clear.
+ */
+export function placeLabels(wanted, scene) {
+  const full = { ...scene, marks: scene.points.map((point) => ({ ...around(point, 7.5), point })) };
+  const labels = wanted.map(() => null);
+  // Later rounds let a label move into room that the first round left unused.
+  for (let round = 0; round < 2; round++) {
+    wanted.forEach((point, place) => {
+      const others = labels.filter((label, other) => label && other !== place);
+      labels[place] = bestPlace(point, others, full) ?? labels[place];
+    });
+  }
+  return labels.filter(Boolean);
+}

@@ -1,0 +1,108 @@
+// Draws the view that the URL fragment names, of the page's boards or of the reader's own.
+import { boardView } from "./board_view.js";
+import { compareView } from "./compare_view.js";
+import { DATA } from "./data.js";
+import { html, viewWidth } from "./dom.js";
+import { acceptFiles } from "./own.js";
+import { button } from "./parts.js";
+import { currentRoute, linkTo } from "./route.js";
+import { runView } from "./run_view.js";
+import { prepare } from "./showing.js";
+import { taskView } from "./task_view.js";
+import { hideTooltip } from "./tooltip.js";
+
+// The last two are sections at the foot of the first.
+const VIEWS = [
+  { view: undefined, name: "Leaderboard", draw: boardView },
+  { view: "run", name: "Runs", draw: runView },
+  { view: "task", name: "Tasks", draw: taskView },
+  { view: "compare", name: "Compare", draw: compareView },
+  { view: "method", name: "Method", draw: boardView, section: true },
+  { view: "own", name: "Your results", draw: boardView, section: true },
+];
+const byId = (id) => document.getElementById(id);
+let source = { boards: DATA.boards };
+let drawnWidth;
+
+function boardTabs(current) {
+  const tab = (entry, place) =>
+    html(
+      "a",
+      {
+        class: "button",
+        href: linkTo({ board: place && place + 1 }),
+        "aria-current": entry === current && "true",
+      },
+      entry.board.subject.benchmark ?? "Unnamed benchmark",
+    );
+  return html("nav", { class: "switch boards", "aria-label": "Benchmarks" }, source.boards.map(tab));
+}
+
+function ownBanner() {
+  return html(
+    "p",
+    { class: "banner", role: "status" },
+    html(
+      "span",
+      null,
+      html("b", null, "Your own results"),
+      `, from ${source.name}. They have not left this browser.`,
+    ),
+    button("Back to the original board", () => showSource({ boards: DATA.boards })),
+  );
+}
+
+function draw() {
+  const route = currentRoute();
+  const entry = source.boards[Number(route.board) - 1] ?? source.boards[0];
+  entry.shown ??= prepare(entry.board, entry.index);
+  const chosen = VIEWS.find(({ view }) => view === route.view) ?? VIEWS[0];
+  const link = (item) =>
+    html("a", { href: linkTo({ view: item.view }), "aria-current": item === chosen && "page" }, item.name);
+  hideTooltip();
+  drawnWidth = viewWidth();
+  byId("views").replaceChildren(...VIEWS.map(link));
+  byId("source").replaceChildren(
+    html("div", null, source.name && ownBanner(), source.boards.length > 1 && boardTabs(entry)),
+  );
+  byId("view").replaceChildren(html("div", null, chosen.draw(entry.shown, route)));
+  for (const { view, section } of VIEWS) if (section) byId(view).hidden = chosen.draw !== boardView;
+  document.title = [byId("view").querySelector("h1").textContent, entry.shown.found.benchmark]
+    .filter(Boolean)
+    .join(" · ");
+  return chosen;
+}
+
+/** Draws the same view again, leaving the focus and a table's sideways scroll where they were. */
+function redraw() {
+  const focused = document.activeElement?.id;
+  const scroller = () => byId("view").querySelector(".scroller");
+  const left = scroller()?.scrollLeft;
+  draw();
+  scroller()?.scrollTo({ left });
+  if (focused) byId(focused)?.focus({ preventScroll: true });
+}
+
+function arrive(event) {
+  const { view, section } = draw();
+  if (section) byId(view).scrollIntoView();
+  else if (event) scrollTo(0, 0);
+  if (event) byId(section ? view : "view").focus({ preventScroll: true });
+}
+
+function showSource(next) {
+  source = next;
+  history.replaceState(null, "", "#");
+  arrive(new Event("hashchange"));
+}
+
+addEventListener("hashchange", arrive);
+addEventListener("redraw", redraw);
+addEventListener("resize", () => viewWidth() !== drawnWidth && redraw());
+// A link to the view on screen changes no fragment, but should still scroll to its section.
+addEventListener(
+  "click",
+  (event) => event.target.closest("a")?.getAttribute("href") === location.hash && arrive(event),
+);
+acceptFiles((boards, name) => showSource({ boards: boards.map((board) => ({ board })), name }));
+arrive();

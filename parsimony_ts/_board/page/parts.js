@@ -1,0 +1,136 @@
+// The pieces that several views are made of.
+import { html } from "./dom.js";
+import { fullNameOf, modelOf } from "./formats.js";
+import { linkTo, remember } from "./route.js";
+import { swatch } from "./symbols.js";
+
+const STATUSES = new Map(
+  Object.entries({
+    empty: "No patch",
+    out_of_scope: "No file in scope was changed",
+    not_applied: "The patch does not apply",
+    syntax_error: "A file is not valid Python",
+    missing_source: "The repository or commit was missing",
+    too_large: "Past the size limit",
+    unsupported: "Could not be counted exactly",
+    error: "The scorer failed",
+    no_amount: "No amount given",
+  }),
+);
+
+export function statusName(status) {
+  return STATUSES.get(status) ?? status;
+}
+
+export function opening(shown, topic, title, ...rest) {
+  const eyebrow = [shown.found.benchmark, topic].filter(Boolean).join(" · ");
+  return html(
+    "header",
+    { class: "opening" },
+    html("p", { class: "eyebrow" }, eyebrow),
+    html("h1", null, title),
+    rest,
+  );
+}
+
+export function block(title, tools, ...content) {
+  const head = html("header", null, html("h2", null, title), tools && html("div", { class: "tools" }, tools));
+  return html("section", { class: "block" }, head, content);
+}
+
+/** A row of headline figures, each [name, figure, explanation]. */
+export function findings(items) {
+  const finding = ([name, figure, explanation]) =>
+    html(
+      "div",
+      null,
+      html("dt", null, name),
+      html("dd", null, html("b", null, figure), html("span", null, explanation)),
+    );
+  return html("dl", { class: "findings" }, items.filter(Boolean).map(finding));
+}
+
+export function button(name, onclick, attributes) {
+  return html("button", { class: "button", type: "button", onclick, ...attributes }, name);
+}
+
+/** A search field that keeps its text in the URL. It stays in place while `refresh` draws what it filters. */
+export function filterField(name, text, refresh) {
+  const oninput = (event) => {
+    remember({ filter: event.target.value });
+    refresh(event.target.value);
+  };
+  return html("input", {
+    id: "filter",
+    type: "search",
+    placeholder: name,
+    "aria-label": name,
+    value: text,
+    oninput,
+  });
+}
+
+/** Chooses one of `rows`. Two runs may share a model and an agent, so then the runs' own names are used. */
+export function runPicker(id, name, rows, current, choose) {
+  const distinct = new Set(rows.map(fullNameOf)).size === rows.length;
+  const option = (row) =>
+    html("option", { value: row.run, selected: row === current }, distinct ? fullNameOf(row) : row.run);
+  const select = html("select", { id, onchange: (event) => choose(event.target.value) }, rows.map(option));
+  return html("label", { class: "picker" }, html("span", null, name), select);
+}
+
+export function runCell(shown, row) {
+  const name = html("a", { href: linkTo({ view: "run", run: row.run }) }, modelOf(row));
+  const details = [
+    row.agent && html("span", null, row.agent),
+    row.model && html("span", { class: "id" }, row.run),
+  ];
+  return html(
+    "div",
+    { class: "named" },
+    swatch(shown.symbolOf(row), shown.isApart(row)),
+    html(
+      "div",
+      null,
+      name,
+      shown.isApart(row) && [" ", html("span", { class: "badge" }, "unverified")],
+      details.some(Boolean) && html("small", null, details),
+    ),
+  );
+}
+
+export function taskLink(shown, task) {
+  const name = shown.board.tasks[task];
+  return html("a", { class: "task", href: linkTo({ view: "task", task: name }) }, name);
+}
+
+export function verdictCell(solved) {
+  if (solved === null) return html("span", { class: "verdict" }, "No verdict");
+  return html("span", { class: solved ? "verdict solved" : "verdict" }, solved ? "✓ Solved" : "✗ Unsolved");
+}
+
+/** A bar from `from` to `to`, as shares of its track, with rules across the track. */
+export function track(from, to, attributes, ...rules) {
+  const percent = (share) => `${Math.max(0, Math.min(1, share)) * 100}%`;
+  const ends = { "--from": percent(Math.min(from, to)), "--to": percent(Math.max(from, to)) };
+  return html(
+    "span",
+    { class: "track", "aria-hidden": "true" },
+    html("i", { ...attributes, ...ends }),
+    rules
+      .filter(Boolean)
+      .map(([kind, share]) =>
+        html("i", { class: kind, "--at": percent(share), "--colour": attributes["--colour"] }),
+      ),
+  );
+}
+
+export function notFound(shown, kind, name) {
+  const back = html("a", { href: linkTo({}) }, "Back to the leaderboard");
+  return opening(
+    shown,
+    "Not found",
+    `No such ${kind}`,
+    html("p", { class: "lead" }, `This board has no ${kind} “${name}”. `, back),
+  );
+}

@@ -1,0 +1,41 @@
+// A colour and a shape for each organisation. The shape tells them apart where the colour does not.
+import { svg } from "./dom.js";
+
+const COLOURS = 8;
+const SHAPES = [
+  "M-5.5 0a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0z",
+  "M-5-5h10v10h-10z",
+  "M0-7l7 7l-7 7l-7-7z",
+  "M0-6.8l6.6 11.6h-13.2z",
+  "M0 6.8l6.6-11.6h-13.2z",
+  "M-2.3-6.3h4.6v4h4v4.6h-4v4h-4.6v-4h-4v-4.6h4z",
+  "M0-6.4l6.2 4.5l-2.4 7.3h-7.6l-2.4-7.3z",
+];
+
+/** Organisation (null where none is stated) to symbol, in the order of the rows. */
+export function symbolsOf(rows) {
+  const names = [...new Set(rows.map((row) => row.organisation))].filter(Boolean);
+  const symbols = new Map(
+    names.map((name, place) => [
+      name,
+      { colour: `var(--c${place % COLOURS})`, shape: SHAPES[place % SHAPES.length] },
+    ]),
+  );
+  if (rows.some((row) => !row.organisation)) {
+    symbols.set(null, { colour: names.length ? "var(--muted)" : "var(--c0)", shape: SHAPES[0] });
+  }
+  return symbols;
+}
+
+export function drawSymbol({ colour, shape }, hollow, transform) {
+  return svg("path", { class: hollow ? "symbol hollow" : "symbol", d: shape, transform, "--colour": colour });
+}
+
+/** A symbol to set in a line of text. */
+export function swatch(symbol, hollow) {
+  return svg(
+    "svg",
+    { class: "swatch", viewBox: "-8 -8 16 16", "aria-hidden": "true" },
+    drawSymbol(symbol, hollow),
+  );
+}

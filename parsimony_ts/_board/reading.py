@@ -1,0 +1,133 @@
+"""Results files, and files in the format of Parsimony's site, to checked records."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+
+from parsimony_ts._board.model import Subject
+from parsimony_ts._errors import InputError
+from parsimony_ts._records import FORMAT, Note
+from parsimony_ts._text import json_rows
+
+# The bound refuses NaN and keeps every sum finite.
+Amount = Annotated[float, msgspec.Meta(ge=-1e15, le=1e15)]
+Name = Annotated[str, msgspec.Meta(pattern=r"\S")]
+Shape = TypeVar("Shape")
+
+
+class Record(msgspec.Struct, gc=False):
+    """What a board needs of one attempt."""
+
+    run: Name
+    task: Name
+    verified: bool
+    solved: bool | None
+    status: str
+    net: Amount | None
+    message: str | None = None
+    notes: tuple[Note, ...] = ()
+    model: str | None = None
+    reasoning: str | None = None
+    agent: str | None = None
+    organisation: str | None = None
+    benchmark: str | None = None
+    attempt: int | str | None = None
+    cost: Amount | None = None
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """What tells a run's attempts apart."""
+        return self.task, "" if self.attempt is None else str(self.attempt)
+
+
+class _SiteFile(msgspec.Struct):
+    benchmark: Name
+    unit: Name
+    measurement: Literal["total", "net", "churn"]
+    results: list[Any]
+
+
+class _SiteRow(msgspec.Struct, gc=False):
+    model: Name
+    task: Name
+    amount: Amount | None
+    solved: bool | None = None
+    attempt: int | str | None = None
+
+
+_EXPECTED = {
+    **dict.fromkeys(("run", "task", "unit", "model", "benchmark"), "a name in quotes"),
+    **dict.fromkeys(("net", "amount", "cost"), "a number or null"),
+    "verified": "true or false",
+    "solved": "true, false or null",
+    "attempt": "a whole number or text",
+    "measurement": '"total", "net" or "churn"',
+    "results": "a list of rows",
+    "notes": "a list of notes, each with code, path and message",
+}
+
+
+def read_records(path: Path) -> Iterator[tuple[Subject, Record]]:
+    subject_of = cache(Subject)
+    place = None
+    for place, value in json_rows(path):
+        if isinstance(value, dict) and "results" in value and "run" not in value:
+            yield from _site_records(value, str(path))
+        else:
+            record = _record(value, place)
+            yield subject_of(record.benchmark), record
+    if place is None:
+        raise InputError(f"{path}: holds no results")
+
+
+def _record(value: Any, place: str) -> Record:
+    version = value.get("format", FORMAT) if isinstance(value, dict) else FORMAT
+    if type(version) not in (int, float):
+        raise InputError(f'{place}: "format" must be a number')
+    if version > FORMAT:
+        raise InputError(f"{place}: format {version} is newer than format {FORMAT}; upgrade parsimony-ts")
+    record = _convert(value, Record, place)
+    if record.status != "measured":
+        record.net = None
+    elif record.net is None:
+        raise InputError(f'{place}: "net" must be a number where the status is "measured"')
+    return record
+
+
+def _site_records(value: Any, name: str) -> Iterator[tuple[Subject, Record]]:
+    file = _convert(value, _SiteFile, name)
+    if not file.results:
+        raise InputError(f"{name}: holds no results")
+    subject = Subject(file.benchmark, file.unit, file.measurement, own=True)
+    seen: dict[tuple[str, str, str], int] = {}
+    for number, fields in enumerate(file.results, 1):
+        place = f"{name}, row {number}"
+        row = _convert(fields, _SiteRow, place)
+        if row.amount is not None and row.amount < 0 and file.measurement != "net":
+            raise InputError(
+                f'{place}: "amount" cannot be negative where the measurement is "{file.measurement}"'
+            )
+        status = "no_amount" if row.amount is None else "measured"
+        record = Record(row.model, row.task, False, row.solved, status, row.amount, attempt=row.attempt)
+        if (first := seen.setdefault((row.model, *record.key), number)) != number:
+            raise InputError(
+                f'{place}: repeats the model and task of row {first}; give each its own "attempt"'
+            )
+        yield subject, record
+
+
+def _convert(value: Any, shape: type[Shape], place: str) -> Shape:
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        if found := re.search(r"at `\$\.(\w+)", str(error)):
+            cause = f'"{found[1]}" must be {_EXPECTED.get(found[1], "text")}'
+        elif found := re.search(r"missing required field `(\w+)`", str(error)):
+            cause = f'"{found[1]}" is missing'
+        else:
+            cause = "not a JSON object"
+        raise InputError(f"{place}: {cause}") from None
