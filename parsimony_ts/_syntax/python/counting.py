@@ -12,7 +12,7 @@ from parsimony_ts._syntax.python.classifying import Classifier
 from parsimony_ts._syntax.python.grammar import children
 from parsimony_ts._syntax.python.marks import MisreadError, Span
 from parsimony_ts._syntax.python.units import END, is_docstring, qualified
-from parsimony_ts._syntax.versions import Located, Tally, Unit
+from parsimony_ts._syntax.versions import Located, RejectedError, Tally, Unit
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 _HIGHLIGHTED_WHOLE = ("string", "concatenated_string", "dotted_name", "not in", "is not")
@@ -145,7 +145,10 @@ def _highlight(shown: Node | Span) -> Span:
 def _count_module(source: bytes) -> fallback.Counted:
     # Only the members of a class are handed in indented, and they start with code.
     indented = re.match(rb"[ \t]+[^\s#\\]", source) is not None
-    return fallback.count(source, 0, indented=indented, module=True)
+    try:
+        return fallback.count(source, 0, indented=indented, module=True)
+    except SyntaxError as error:
+        raise RejectedError("unsupported", 1, f"Python's parsers disagree: {error.msg}") from None
 
 
 def _count_statement(source: bytes, statement: Node) -> fallback.Counted:

@@ -99,7 +99,7 @@ class _Lowering:
             if len(templates) > 1 or any(b"b" in token.text for token in strings):
                 raise self._error(strings[0].start, "cannot mix these kinds of string literal")
             node = self._formatted(literals.joined(self._source, strings), template=templates.pop())
-            self._swap(first, stop - 1, node, b" '%b'")
+            self._swap(first, stop - 1, node, b"'%b'")
         return stop
 
     def _formatted(self, parts: list[literals.Literal | literals.Slot], *, template: bool) -> ast.AST:

@@ -15,7 +15,7 @@ _MAYBE_F_STRING = re.compile(r"""[fF](?<![^\WrR].)[rR]?(?=["'])""")
 _FIELD = r"""\{(?:[^{}\n\\f]|f(?!or\b)|\{[\w.]*+\}(?!\{))*+\}"""
 _TAME_F_STRING = re.compile(
     "|".join(
-        rf"{quote}(?:(?!{quote})(?:[^{{}}\\]|\\[^{{}}]|\{{\{{|\}}\}}|{_FIELD}))*+{quote}"
+        rf"(?!{quote * 3}){quote}(?:(?!{quote})(?:[^{{}}\\]|\\[^{{}}]|\{{\{{|\}}\}}|{_FIELD}))*+{quote}"
         for quote in ("'''", '"""', "'", '"')
     )
 )
