@@ -22,12 +22,17 @@ def change_from_patch(patch: bytes | None, read: Read, settings: Settings) -> Ch
     """`read` gives a path's content in the base, or None. What it raises is passed on."""
     if refusal := _refusal(patch, settings):
         return refusal
-    base = _Base(read)
     repairs: Repairs = {}
     try:
-        histories = _histories(patch or b"", base, settings, repairs)
+        sections = read_sections(patch or b"", repairs)
     except NotApplied as error:
         return Change(status="not_applied", message=printable(str(error)))
+    base, scope = _Base(read), scope_for(settings)
+    histories = trace(
+        sections,
+        exists=lambda path: base.read(path) is not None,
+        matters=lambda path: scope.skip_reason(path) is None,
+    )
     files = []
     notes = _notes(None, repairs)
     for history in histories:
@@ -43,17 +48,19 @@ def change_from_patch(patch: bytes | None, read: Read, settings: Settings) -> Ch
 
 def paths_to_read(patch: bytes | None, settings: Settings) -> set[str]:
     """Every path that `change_from_patch` may ask for, so that they can be fetched together."""
-    base = _Base(lambda path: None)
     try:
-        histories = [] if _refusal(patch, settings) else _histories(patch or b"", base, settings, {})
+        sections = [] if _refusal(patch, settings) else read_sections(patch or b"", {})
     except NotApplied:
         return set()
     scope = scope_for(settings)
-    for history in histories:
-        if not history.is_link and not scope.pair_reason(history.path, history.old_path, new=history.new):
-            for path in filter(None, [history.origin, *history.claims]):
-                base.read(path)
-    return set(base.seen)
+    paths: set[str] = set()
+    moves = [section for section in sections if section.source is not None]
+    # A file may pass through skipped paths on its way out of scope, or on its way in.
+    for section in [*sections, *reversed(moves)]:
+        names = section.paths if section.source is None else (section.source, *section.paths)
+        if any(name in paths or scope.skip_reason(name) is None for name in names):
+            paths.update(names)
+    return {path for path in paths if not leaves_repository(path)}
 
 
 class _Base:
@@ -61,14 +68,14 @@ class _Base:
 
     def __init__(self, read: Read) -> None:
         self._read = read
-        self.seen: dict[str, bytes | None] = {}
+        self._seen: dict[str, bytes | None] = {}
 
     def read(self, path: str | None) -> bytes | None:
         if path is None or leaves_repository(path):
             return None
-        if path not in self.seen:
-            self.seen[path] = self._read(path)
-        return self.seen[path]
+        if path not in self._seen:
+            self._seen[path] = self._read(path)
+        return self._seen[path]
 
 
 def _refusal(patch: bytes | None, settings: Settings) -> Change | None:
@@ -76,15 +83,6 @@ def _refusal(patch: bytes | None, settings: Settings) -> Change | None:
         message = f"the patch is over the limit of {settings.max_patch_bytes:,} bytes"
         return Change(status="too_large", message=message)
     return Change(status="empty") if not patch or patch.isspace() else None
-
-
-def _histories(patch: bytes, base: _Base, settings: Settings, repairs: Repairs) -> list[History]:
-    scope = scope_for(settings)
-    return trace(
-        read_sections(patch, repairs),
-        exists=lambda path: base.read(path) is not None,
-        matters=lambda path: scope.skip_reason(path) is None,
-    )
 
 
 class _TooLarge(Exception):

@@ -47,7 +47,7 @@ class Section:
 
     @property
     def may_create(self) -> bool:
-        return self.creates or self.body[:8] == b"@@ -0,0 "
+        return self.creates or bytes(self.body[:8]) == b"@@ -0,0 "
 
 
 def read_sections(patch: bytes, repairs: Repairs) -> list[Section]:
@@ -114,7 +114,7 @@ def _section(header: re.Match[bytes], body: memoryview, commit: int) -> Section:
         section.fault = "the patch treats it as a binary file"
     elif header["kind"] in (b"cc", b"combined"):
         section.fault = "the combined diff of a merge cannot be applied"
-    elif body[:2] != b"@@" and header.string.find(b"\n@@", header.end(), header.end() + len(body)) < 0:
+    elif header.string.find(b"\n@@", header.end() - 1, header.end() + len(body)) < 0:
         _judge_without_hunks(section, facts, promised=bool(old or new))
     return section
 

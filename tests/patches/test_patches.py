@@ -1,0 +1,294 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from parsimony_ts._measuring.changes import EditedFile, FailedFile, Settings, SkippedFile
+from parsimony_ts._measuring.patching import change_from_patch, paths_to_read
+from parsimony_ts._patches import histories, placing
+from tests import oracle
+from tests.patches.fuzzing import fuzz
+from tests.repositories import Repo
+
+ABC = "a = 1\nb = 2\nc = 3\n"
+FIXED = "a = 1\nb = 9\nc = 3\n"
+BODY = " a = 1\n-b = 2\n+b = 9\n c = 3\n"
+HUNK = "@@ -1,3 +1,3 @@\n" + BODY
+NEW = "@@ -0,0 +1 @@\n+z = 0\n"
+CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
+
+
+def header(path="m.py"):
+    return f"diff --git a/{path} b/{path}\nindex 1234567..89abcde 100644\n--- a/{path}\n+++ b/{path}\n"
+
+
+def creation(path, hunk=NEW, mode=100644):
+    return f"diff --git a/{path} b/{path}\nnew file mode {mode}\n--- /dev/null\n+++ b/{path}\n{hunk}"
+
+
+def move(old, new, how="rename"):
+    return f"diff --git a/{old} b/{new}\nsimilarity index 100%\n{how} from {old}\n{how} to {new}\n"
+
+
+def change_of(patch, base=None, **settings):
+    """Reading any path that `paths_to_read` did not announce is a KeyError."""
+    base = {"m.py": ABC} if base is None else base
+    patch = patch.encode() if isinstance(patch, str) else patch
+    announced = paths_to_read(patch, Settings(**settings))
+    files = {path: base[path].encode() if path in base else None for path in announced}
+    return change_from_patch(patch, files.__getitem__, Settings(**settings))
+
+
+def check(patch, after, notes="", base=None):
+    change = change_of(patch, base)
+    assert change.status is None
+    counted = [file for file in change.files if not isinstance(file, SkippedFile)]
+    assert all(isinstance(file, EditedFile) for file in counted), counted
+    assert {file.path: None if file.after is None else file.after.decode() for file in counted} == after
+    assert sorted(note.code for note in change.notes) == notes.split()
+
+
+def failure(change):
+    failed = [change] if change.status else [file for file in change.files if isinstance(file, FailedFile)]
+    return failed[0] if failed else None
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_model_written_cases(case):
+    change = change_of(case["patch"], case["base"])
+    edits = [file for file in change.files if isinstance(file, EditedFile)]
+    if failure(change) or not edits:
+        assert (failure(change).status if failure(change) else "out_of_scope") == case["status"]
+    else:
+        added, removed = zip(*(oracle.difference(file.before, file.after) for file in edits), strict=True)
+        assert (sum(added), sum(removed)) == (case["added"], case["removed"])
+
+
+SAME_EDIT = {
+    "git": (header() + HUNK, ""),
+    "no prefix": ("diff --git m.py m.py\n--- m.py\n+++ m.py\n" + HUNK, ""),
+    "mnemonic prefixes": ("diff --git i/m.py w/m.py\n--- i/m.py\n+++ w/m.py\n" + HUNK, ""),
+    "a/ twice": ("diff --git a/m.py b/m.py\n--- a/m.py\n+++ a/m.py\n" + HUNK, ""),
+    "only git's line": ("diff --git a/m.py b/m.py\n" + HUNK, ""),
+    "two trees": ("diff -ru old/m.py new/m.py\n--- old/m.py\t2020\n+++ new/m.py\t2021\n" + HUNK, ""),
+    "only the old name exists": ("--- m.py\n+++ m.py.new\n" + HUNK, ""),
+    "dot": ("--- ./m.py\n+++ ./m.py\n" + HUNK, ""),
+    "time after spaces": ("--- m.py  2020-01-01 10:00:00 +0100\n+++ m.py  2020-01-01 10:00:01\n" + HUNK, ""),
+    "subversion": ("Index: m.py\n" + "=" * 67 + "\n--- m.py\t(revision 1)\n+++ m.py\t(mine)\n" + HUNK, ""),
+    "byte order mark": ("\ufeff" + header() + HUNK, ""),
+    "blank lines around": ("\n\n" + header() + HUNK + "\n\n", ""),
+    "no final newline": (header() + HUNK[:-1], "final_newline"),
+    "CRLF": ((header() + HUNK).replace("\n", "\r\n"), "crlf"),
+    "CRLF in the hunk": (header() + HUNK.replace("\n", "\r\n"), "crlf"),
+    "bare @@": (header() + "@@\n" + BODY, "recounted"),
+    "@@ with dots": (header() + "@@ ... @@\n" + BODY, "recounted"),
+    "counts too small": (header() + "@@ -1 +1 @@\n" + BODY, "recounted"),
+    "context lost": (header() + "@@ -1,5 +1,5 @@\n" + BODY, "short_context"),
+    "wrong context": (header() + HUNK.replace("a = 1", "x"), "fuzz"),
+    "fences": ("Try:\n```diff\n" + header() + HUNK + "```\n- It works.\n", "prose prose"),
+    "a list follows": (header() + HUNK + "\n- It works.\n+ It is small.\n", "prose"),
+    "a rule follows": (header() + HUNK + "---\nDone.\n", "prose"),
+    "signature after wrong counts": (header() + "@@ -1,9 +1,8 @@\n" + BODY + "-- \n2.39.5\n\n", "recounted"),
+    "a broken test beside it": (header("tests/t.py") + "@@ junk\n-?\nmore\n+!\n" + header() + HUNK, ""),
+    "a link beside it": (creation("link.py", "@@ -0,0 +1 @@\n+../m.py\n", 120000) + header() + HUNK, ""),
+    "a hunk on top of another": (
+        header() + HUNK.replace("9", "5") + HUNK.replace("-b = 2", "-b = 5"),
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize(("patch", "notes"), SAME_EDIT.values(), ids=SAME_EDIT)
+def test_ways_to_write_one_edit(patch, notes):
+    check(patch, {"m.py": FIXED}, notes)
+
+
+PLACES = {
+    "nearest": ("x\n.\n.\nx\n.\n.\n.\n", "@@ -2 +2 @@\n-x\n+y\n", "y\n.\n.\nx\n.\n.\n.\n", ""),
+    "a tie goes to the later": ("x\n.\nx\n", "@@ -2 +2 @@\n-x\n+y\n", "x\n.\ny\n", ""),
+    "the shift carries over": (
+        ".\n.\na\nx\n.\nx\n",
+        "@@ -1 +1 @@\n-a\n+b\n@@ -4 +4 @@\n-x\n+y\n",
+        ".\n.\nb\nx\n.\ny\n",
+        "",
+    ),
+    "out of order": ("a\nb\n", "@@ -2 +2 @@\n-b\n+y\n@@ -1 +1 @@\n-a\n+x\n", "x\ny\n", ""),
+    "shared context": (
+        "a\n.\nb\n",
+        "@@ -1,2 +1,2 @@\n-a\n+x\n .\n@@ -2,2 +2,2 @@\n .\n-b\n+y\n",
+        "x\n.\ny\n",
+        "",
+    ),
+    "bare hunks go on": ("x\na\nx\n", "@@\n-a\n+b\n@@\n-x\n+y\n", "x\nb\ny\n", "recounted"),
+    "whole lines only": ("ax\nx\n", "@@ -1 +1 @@\n-x\n+y\n", "ax\ny\n", ""),
+    "insertion without context": ("a\nb\n", "@@ -1,0 +2 @@\n+x\n", "a\nx\nb\n", ""),
+    "insertion at the top": ("a\n", "@@ -0,0 +1 @@\n+x\n", "x\na\n", ""),
+    "bare blank line": ("a\n\nb\n", "@@ -1,3 +1,3 @@\n a\n\n-b\n+y\n", "a\n\ny\n", "bare_blank_lines"),
+    "CRLF file": ("a\r\nb\r\n", "@@ -1,2 +1,2 @@\n a\n-b\n+y\n", "a\r\ny\r\n", "crlf"),
+    "form feed and CR": ("a\x0cb\rc\nd\n", "@@ -2 +2 @@\n-d\n+y\n", "a\x0cb\rc\ny\n", ""),
+    "newline lost": ("a\n", "@@ -1 +1 @@\n-a\n+a\n\\ No newline at end of file\n", "a", ""),
+    "newline gained": ("a", "@@ -1 +1 @@\n-a\n\\ No newline at end of file\n+a\n", "a\n", ""),
+    "like a header": ("-- a\nb\n", "@@ -1,2 +1,2 @@\n--- a\n+++ c\n b\n", "++ c\nb\n", ""),
+    "like a header before @@": (
+        "-- a\n.\nb\n",
+        "@@ -1 +1 @@\n--- a\n+++ c\n@@ -3 +3 @@\n-b\n+y\n",
+        "++ c\n.\ny\n",
+        "",
+    ),
+    "like a signature": ("a\n- \n", "@@ -1,2 +1 @@\n a\n-- \n", "a\n", ""),
+    "fuzz 5": ("x\n", "@@ -1,6 +1,6 @@\n" + " ?\n" * 5 + "-x\n+y\n", "y\n", "fuzz"),
+}
+
+
+@pytest.mark.parametrize(("before", "hunks", "after", "notes"), PLACES.values(), ids=PLACES)
+def test_where_hunks_go(before, hunks, after, notes):
+    check(header() + hunks, {"m.py": after}, notes, base={"m.py": before})
+
+
+DELETION = "--- a/m.py\n+++ /dev/null\n@@ -1,3 +0,0 @@\n-a = 1\n-b = 2\n-c = 3\n"
+HISTORIES = {
+    "deleted": (DELETION, {"m.py": None}, ""),
+    "deleted without its lines": ("diff --git a/m.py b/m.py\ndeleted file mode 100644\n", {"m.py": None}, ""),
+    "deleted, then created": (DELETION + creation("m.py"), {"m.py": "z = 0\n"}, ""),
+    "created, then deleted": (
+        creation("n.py") + "--- a/n.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-z = 0\n",
+        {},
+        "",
+    ),
+    "created as an edit": ("--- a/n.py\n+++ b/n.py\n" + NEW, {"n.py": "z = 0\n"}, "created"),
+    "edited, then renamed": (header() + HUNK + move("m.py", "k.py"), {"k.py": FIXED}, ""),
+    "renamed, then replaced": (move("m.py", "k.py") + creation("m.py"), {"k.py": ABC, "m.py": "z = 0\n"}, ""),
+    "renamed out of scope": (move("m.py", "docs/a.py") + move("docs/a.py", "a.txt"), {"a.txt": ABC}, ""),
+    "smuggled into scope": (creation("a.txt") + move("a.txt", "k.py"), {"k.py": "z = 0\n"}, ""),
+    "copied as it was": (header() + HUNK + move("m.py", "k.py", "copy"), {"m.py": FIXED, "k.py": ABC}, ""),
+    "joined without a newline": (
+        header() + HUNK[:-1] + "diff --git a/e.py b/e.py\nnew file mode 100644\n",
+        {"m.py": FIXED, "e.py": ""},
+        "final_newline",
+    ),
+}
+
+
+@pytest.mark.parametrize(("patch", "after", "notes"), HISTORIES.values(), ids=HISTORIES)
+def test_what_becomes_of_files(patch, after, notes):
+    check(patch, after, notes)
+
+
+def test_a_rename_is_an_edit_and_a_copy_is_a_new_file():
+    assert change_of(move("m.py", "k.py")).files == (EditedFile("k.py", ABC.encode(), ABC.encode(), "m.py"),)
+    assert change_of(move("m.py", "k.py", "copy")).files == (EditedFile("k.py", None, ABC.encode()),)
+
+
+def test_a_scratch_file_stays_one_when_it_is_edited_again():
+    patch = creation("try.py") + header("try.py") + "@@ -1 +1 @@\n-z = 0\n+z = 1\n"
+    assert change_of(patch, skip_scratch=True).files == (SkippedFile("try.py", "scratch", new=True),)
+
+
+REFUSALS = {
+    "removed line differs": (header() + HUNK.replace("-b = 2", "-b = 7"), "no line 'b = 7'"),
+    "fuzz 6": (header() + "@@ -1,7 +1,7 @@\n" + " ?\n" * 6 + "-b = 2\n+y\n", "does not match"),
+    "insertion already made": (header() + "@@ -1,2 +1,3 @@\n a = 1\n+b = 2\n c = 3\n", "already applied"),
+    "the same hunk twice": (header() + HUNK + HUNK, "hunk 2"),
+    "an edit after junk": (header() + HUNK + "...\n+d = 4\n", "'+d = 4' is in no hunk"),
+    "an edit before @@": (header() + "+d = 4\n" + HUNK, "'+d = 4' is in no hunk"),
+    "a hunk before any header": (HUNK + creation("n.py"), "not under"),
+    "a header without @@": ("--- a/m.py\n+++ b/m.py\n" + BODY + creation("n.py"), "not under"),
+    "no place given": (header() + "@@\n+d = 4\n", "neither context nor"),
+    "word diff": (header() + "@@ -1,3 +1,3 @@\na = 1\nb = [-2-]{+9+}\n", "neither add nor remove"),
+    "cut off after the header": (header(), "cut off"),
+    "new file cut off": (
+        "diff --git a/n.py b/n.py\nnew file mode 100644\nindex 0000000..1234567\n",
+        "cut off",
+    ),
+    "absent file": (header("n.py") + HUNK, "does not exist"),
+    "absent under either name": ("--- n.py\n+++ n.py.new\n" + HUNK, "does not exist"),
+    "creates what exists": (creation("m.py"), "but it exists"),
+    "renames onto a file": (creation("k.py") + move("k.py", "m.py"), "m.py, which exists"),
+    "renames to nothing": ("diff --git a/n.py b/\nrename from n.py\nrename to \n", "does not exist"),
+    "deletes in part": ("--- a/m.py\n+++ /dev/null\n@@ -1 +0,0 @@\n-a = 1\n", "all of its lines"),
+    "binary stub": ("diff --git a/m.py b/m.py\nBinary files a/m.py and b/m.py differ\n", "binary"),
+    "diff's binary stub": (creation("n.py") + "Binary files a/m.py and b/m.py differ\n", "binary"),
+    "binary patch": ("diff --git a/m.py b/m.py\nGIT binary patch\nliteral 0\nHcmV?d00001\n", "binary"),
+    "merge": (creation("a.txt") + "diff --cc m.py\n--- a/m.py\n+++ b/m.py\n@@@ -1 -1 +1 @@@\n++x\n", "merge"),
+    "above the root": (creation("a/../../n.py"), "outside the repository"),
+    "absolute": ("--- /etc/m.py\n+++ /etc/m.py\n" + HUNK, "outside the repository"),
+}
+
+
+@pytest.mark.parametrize(("patch", "cause"), REFUSALS.values(), ids=REFUSALS)
+def test_what_cannot_be_placed_is_refused(patch, cause):
+    failed = failure(change_of(patch))
+    assert failed.status == "not_applied"
+    assert cause in failed.message
+
+
+@pytest.mark.parametrize(
+    ("patch", "settings", "message"),
+    [
+        (header() + HUNK, {"max_patch_bytes": 50}, "the patch is over the limit of 50 bytes"),
+        (header() + HUNK, {"max_file_bytes": 17}, "the version before is over the limit of 17 bytes"),
+        (creation("n.py"), {"max_file_bytes": 5}, "the version after is over the limit of 5 bytes"),
+        (move("m.py", "k.py", "copy"), {"max_file_bytes": 17}, "the version after is over"),
+    ],
+)
+def test_limits(patch, settings, message):
+    failed = failure(change_of(patch, **settings))
+    assert failed.status == "too_large"
+    assert message in failed.message
+
+
+def test_a_file_at_the_limit_is_within_it():
+    assert failure(change_of(header() + HUNK, max_file_bytes=len(ABC))) is None
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["format-patch", "--stdout", "--base=main~2"],
+        ["format-patch", "--stdout", "--cover-letter"],
+        ["format-patch", "--stdout", "--signature=From me"],
+        ["log", "-p", "--reverse", "--color=always"],
+    ],
+)
+def test_a_series_of_commits(tmp_path, command):
+    repo = Repo(tmp_path, {"m.py": ABC})
+    repo.commit({"m.py": FIXED, "tests/n.py": "z = 0\n"}, "Fix b\n\n+one\n-two\n@@ three")
+    repo.commit({"tests/n.py": None, "n.py": "z = 0\n"})
+    assert change_of(repo.git(*command, "main~2..main")).files == (
+        EditedFile("m.py", ABC.encode(), FIXED.encode()),
+        EditedFile("n.py", None, b"z = 0\n"),
+    )
+
+
+def test_mnemonic_prefixes_as_git_writes_them(tmp_path):
+    repo = Repo(tmp_path, {"m.py": ABC})
+    repo.git("config", "diff.mnemonicPrefix", "true")
+    check(repo.patch({"m.py": FIXED, "w/e e.py": ""}), {"m.py": FIXED, "w/e e.py": ""})
+
+
+def count_calls(monkeypatch, owner, name):
+    calls, original = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *arguments: calls.append(1) or original(*arguments))
+    return calls
+
+
+def test_a_virtual_environment_is_neither_read_nor_parsed(monkeypatch):
+    parsed = count_calls(monkeypatch, histories, "read_hunks")
+    patch = "".join(creation(f".venv/lib/m{number}.py") for number in range(2000)) + header() + HUNK
+    check(patch, {"m.py": FIXED})
+    assert paths_to_read(patch.encode(), Settings()) == {"m.py"}
+    assert len(parsed) == 1
+
+
+def test_each_of_thousands_of_misplaced_hunks_costs_a_few_comparisons(monkeypatch):
+    compared = count_calls(monkeypatch, placing._Draft, "_fits")
+    numbers = range(3000)
+    hunks = "".join(f"@@ -1,3 +1,3 @@\n ?\n-a{number}\n+b{number}\n pass\n" for number in reversed(numbers))
+    before, after = ("".join(f"{name}{number}\npass\n" for number in numbers) for name in "ab")
+    check(header() + hunks, {"m.py": after}, "fuzz", base={"m.py": before})
+    assert len(compared) < 10 * len(numbers)
+
+
+def test_random_patches_against_git(tmp_path):
+    tally = fuzz(tmp_path, [*range(60), 311, 682])  # the last two once asked for unannounced paths
+    assert tally["offsets"] >= 5
