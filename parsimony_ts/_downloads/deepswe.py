@@ -10,7 +10,7 @@ from parsimony_ts._downloads.names import DEEPSWE
 from parsimony_ts._downloads.store import Store, address
 from parsimony_ts._errors import InputError, ParsimonyError
 from parsimony_ts._runs import fields
-from parsimony_ts._runs.model import Labels, Prediction, Run, Task, TaskSet, Warn
+from parsimony_ts._runs.model import Labels, Prediction, Run, TaskSet, Warn
 from parsimony_ts._runs.task_table import task_set
 from parsimony_ts._runs.trials import numbered
 from parsimony_ts._text import read_patch_file
@@ -55,18 +55,17 @@ def published_tasks(store: Store) -> TaskSet:
     )
     found = task_set(places, DEEPSWE, DEEPSWE)
     paths = {task: f"{_SOLUTIONS}/{address(task)}/solution/solution.patch" for task in found.tasks}
-    solutions = store.files(hosts.GITHUB_RAW, paths, "reference solutions")
-    tasks = {
-        key: Task(key, task.repo, task.base_commit, read_patch_file(solutions[key]))
-        if key in solutions
-        else task
-        for key, task in found.tasks.items()
-    }
-    lacking = len(tasks) - len(solutions)
-    warnings = [f"{DEEPSWE}: found no reference solution for {fields.counted(lacking, 'task')}"] * bool(
-        lacking
-    )
-    return TaskSet(tasks, DEEPSWE, (*found.warnings, *warnings))
+    try:
+        solutions, why = store.files(hosts.GITHUB_RAW, paths, "reference solutions"), "not on GitHub"
+    except ParsimonyError as error:  # the trials can be scored without their yardstick
+        solutions, why = {}, str(error)
+    tasks = dict(found.tasks)
+    for task, file in solutions.items():
+        tasks[task] = msgspec.structs.replace(tasks[task], reference=read_patch_file(file))
+    warnings = list(found.warnings)
+    if lacking := len(tasks) - len(solutions):
+        warnings.append(f"{DEEPSWE}: no reference solution for {fields.counted(lacking, 'task')}: {why}")
+    return TaskSet(tasks, DEEPSWE, tuple(warnings))
 
 
 def scored_trials(store: Store) -> dict[str, list[Trial]]:
@@ -105,14 +104,11 @@ def published_run(store: Store, name: str, trials: list[Trial], tasks: TaskSet, 
 
 def _patch_address(store: Store) -> tuple[hosts.Host, str]:
     release = store.json(hosts.DEEPSWE, "release.json", grows=True)
-    base, pattern = (
-        fields.dig(release, "artifact_base_url"),
-        fields.dig(release, "artifact_patterns", "model_patch"),
-    )
-    schemes = ("https://", store.base(hosts.DEEPSWE).partition("//")[0] + "//")
-    if not (isinstance(base, str) and base.startswith(schemes) and "{trial_name}" in str(pattern)):
-        raise ParsimonyError("DeepSWE's release.json does not give an https address for the patches")
-    return hosts.DEEPSWE_PATCHES._replace(default=base), str(pattern).lstrip("/")
+    base = fields.dig(release, "artifact_base_url")
+    pattern = fields.dig(release, "artifact_patterns", "model_patch")
+    if not (isinstance(base, str) and isinstance(pattern, str) and "{trial_name}" in pattern):
+        raise ParsimonyError("DeepSWE's release.json does not give the address of the patches")
+    return hosts.DEEPSWE_PATCHES._replace(default=base), pattern.lstrip("/")
 
 
 def _read(store: Store, name: str, shape: type[_Table[Item]]) -> list[Item]:

@@ -4,11 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator
-from pathlib import Path
 
 from parsimony_ts._errors import InputError
 from parsimony_ts._runs.fields import Row
-from parsimony_ts._text import read_patch_file
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
@@ -17,21 +15,21 @@ _EXCEL_CELL_LIMIT = 32_767
 csv.field_size_limit(2**31 - 1)  # the default is smaller than many patches
 
 
-def delimited_rows(path: Path, key: str, columns: Collection[str]) -> Iterator[tuple[str, Row]]:
+def delimited_rows(data: bytes, file: str, key: str, columns: Collection[str]) -> Iterator[tuple[str, Row]]:
     """The rows under the first line that names the column `key`."""
     # Columns that nobody reads may be in a spreadsheet's legacy encoding and do no harm.
-    text = read_patch_file(path).decode("utf-8", "surrogateescape")
+    text = data.decode("utf-8", "surrogateescape")
     lines = io.StringIO(text, newline="").readlines()
-    start, separator, header = _header(lines, key, path)
+    start, separator, header = _header(lines, key, file)
     wanted = {name: header.index(name) for name in (key, *columns) if name in header}
     if twice := [name for name in wanted if header.count(name) > 1]:
-        raise InputError(f"{path}, line {start}: there are two columns `{twice[0]}`")
+        raise InputError(f"{file}, line {start}: there are two columns `{twice[0]}`")
     previous: Row = {}
-    for line, last, cells in _records(lines, start, separator, path):
-        place = f"{path}, line {line}"
+    for line, last, cells in _records(lines, start, separator, file):
+        place = f"{file}, line {line}"
         if any(cell.strip() for cell in cells[len(header) :]):
             raise InputError(f"{place}: has {len(cells)} cells under {len(header)} headings")
-        if last and not text.endswith(("\n", "\r", '"')) and _ends_early(cells, header, previous):
+        if last and not text.endswith(("\n", "\r")) and _ends_early(cells, header, previous):
             raise InputError(f"{place}: the file seems cut off; if this row is whole, end it with a newline")
         if [_heading(cell) for cell in cells if len(cell) < 100] != header:  # files joined with `cat`
             cells += [""] * (len(header) - len(cells))
@@ -39,13 +37,13 @@ def delimited_rows(path: Path, key: str, columns: Collection[str]) -> Iterator[t
             yield place, previous
 
 
-def _header(lines: list[str], key: str, path: Path) -> tuple[int, str, list[str]]:
+def _header(lines: list[str], key: str, file: str) -> tuple[int, str, list[str]]:
     for number, line in enumerate(lines[:_HEADER_WITHIN], 1):
         for separator in _SEPARATORS:
             header = [_heading(cell) for cell in next(csv.reader([line], delimiter=separator), [])]
             if key in header and len(header) > 1:
                 return number, separator, header
-    raise InputError(f"{path}: is neither JSON, Parquet nor CSV with a column `{key}`")
+    raise InputError(f"{file}: is neither JSON, Parquet nor CSV with a column `{key}`")
 
 
 def _heading(cell: str) -> str:
@@ -53,7 +51,7 @@ def _heading(cell: str) -> str:
 
 
 def _records(
-    lines: list[str], start: int, separator: str, path: Path
+    lines: list[str], start: int, separator: str, file: str
 ) -> Iterator[tuple[int, bool, list[str]]]:
     """Each row that holds anything: its first line, whether it ends the file, and its cells."""
     reader = csv.reader(lines[start:], delimiter=separator, strict=True, skipinitialspace=True)
@@ -66,15 +64,16 @@ def _records(
     except csv.Error as error:
         cut = "unexpected end" in str(error)
         cause = "the file is cut off inside a quoted cell" if cut else f"not valid CSV ({error})"
-        raise InputError(f"{path}, line {line}: {cause}") from None
+        raise InputError(f"{file}, line {line}: {cause}") from None
 
 
 def _ends_early(cells: list[str], header: list[str], previous: Row) -> bool:
     """Whether a last row with no line end may have lost something. CSV has no mark for its end."""
     if len(cells) != len(header):
         return len(cells) < len(header)
-    above = previous.get(header[-1], "")
-    return len(cells[-1]) < len(above) and (not cells[-1] or header[-1] in ("base_commit", "instance_id"))
+    if header[-1].endswith("patch"):
+        return not cells[-1].endswith("\n")
+    return header[-1] == "base_commit" and len(cells[-1]) < len(previous.get("base_commit", 40 * "0"))
 
 
 def _cell(cell: str, column: str, place: str) -> str:

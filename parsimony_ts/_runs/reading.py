@@ -109,9 +109,7 @@ def _is_shadowed(name: str, access: Access, warn: Warn) -> bool:
 
 def _existing(argument: str, access: Access, otherwise: str) -> Path:
     path = access.cwd / argument
-    if argument and (os.path.isfile(path) or os.path.isdir(path)):
+    if argument and os.path.exists(path):
         return path
-    if argument and os.path.lexists(path):
-        raise InputError(f"{argument}: is a pipe, a device or a broken link; give a file or a folder")
     hint = "" if "." in argument or argument.startswith("/") else f" ({otherwise})"
     raise InputError(f"{argument or repr(argument)}: no such file or folder{hint}")

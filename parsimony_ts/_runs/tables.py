@@ -6,9 +6,11 @@ from typing import Any, TypeVar
 
 from parsimony_ts._errors import InputError
 from parsimony_ts._runs import fields
+from parsimony_ts._runs.delimited import delimited_rows
 from parsimony_ts._runs.fields import Row
 from parsimony_ts._runs.model import Warn
-from parsimony_ts._text import json_rows, opening
+from parsimony_ts._runs.parquet import parquet_rows
+from parsimony_ts._text import decode_json_rows, json_rows, opening, read_patch_file
 
 ID = "instance_id"
 
@@ -17,18 +19,16 @@ Item = TypeVar("Item")
 
 def table_rows(path: Path, columns: Collection[str]) -> Iterator[tuple[str, Row]]:
     """Each row with its place. `columns` are the fields that the caller reads, beside the id."""
-    start = opening(path)
-    if not start:
-        raise InputError(f"{path}: is empty")
-    if start.startswith("PAR1"):
-        from parsimony_ts._runs.parquet import parquet_rows
-
-        return parquet_rows(path, [ID, *columns])
-    if start.startswith(("{", "[")):
+    if path.is_file() and opening(path).startswith(("{", "[")):
         return _unmapped(json_rows(path), columns)
-    from parsimony_ts._runs.delimited import delimited_rows
-
-    return delimited_rows(path, ID, columns)
+    data, name = read_patch_file(path), str(path)  # read once, since it may be a pipe
+    if not data.strip():
+        raise InputError(f"{path}: is empty")
+    if data.lstrip().startswith((b"{", b"[")):
+        return _unmapped(decode_json_rows(data, name), columns)
+    if data.startswith(b"PAR1"):
+        return parquet_rows(data, name, [ID, *columns])
+    return delimited_rows(data, name, ID, columns)
 
 
 def last_of_each(items: Iterable[tuple[str, Item]], name: str, warn: Warn) -> dict[str, Item]:

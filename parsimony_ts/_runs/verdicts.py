@@ -92,7 +92,9 @@ def _from_logs(logs: Path) -> Verdicts:
 
 
 def _resolved(entry: Any, place: str) -> bool:
-    return bool(fields.truth(fields.as_row(entry, place).get("resolved"), "resolved", place))
+    if entry and "resolved" not in fields.as_row(entry, place):
+        raise InputError(f"{place}: has no `resolved` for this task")
+    return bool(fields.truth(fields.dig(entry, "resolved"), "resolved", place))
 
 
 def _ids(document: fields.Row, key: str, place: str) -> frozenset[str]:

@@ -1,0 +1,181 @@
+"""`fetch` and `cache`. They need no daemon: what they write is whole or absent, and it reads that."""
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from parsimony_ts import _paths
+from parsimony_ts._cli import options
+from parsimony_ts._cli.printing import clean, plural, print_json, warn
+from parsimony_ts._cli.progress import progress_bar
+from parsimony_ts._errors import InputError
+
+if TYPE_CHECKING:
+    from parsimony_ts._downloads.prefetching import Fetched
+
+_FAULTS_SHOWN = 10
+
+_Accepted = Annotated[bool, typer.Option("--no-daemon", hidden=True)]
+
+
+def fetch(
+    names: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[NAME...]", help="Published names or patterns, or your own runs."),
+    ] = None,
+    tasks: Annotated[
+        str | None, typer.Option(metavar="FILE", help="The task list, if it is not the runs' own.")
+    ] = None,
+    sources: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder of clones that need not be fetched.")
+    ] = None,
+    listing: Annotated[bool, typer.Option("--list", help="Only list the names that match.")] = False,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Download again what is in the cache.")] = False,
+    include: options.Include = None,
+    as_json: options.Json = False,
+    no_daemon: _Accepted = False,
+) -> None:
+    """List what is published, or download it for `score --offline`.
+
+    \b
+    Examples:
+      parsimony-ts fetch
+      parsimony-ts fetch --list 'swe-bench:bash-only/*gemini*'
+      parsimony-ts fetch 'swe-bench:bash-only/*'
+      parsimony-ts fetch runs/mine --tasks swe-bench-verified
+    """
+    if listing or not (names or tasks):
+        faults = _list(names or [], refresh, as_json)
+    else:
+        faults = _download(names or [], tasks, sources, include or [], refresh, as_json)
+    for fault in faults[:_FAULTS_SHOWN]:
+        warn(fault, label="error")
+    if len(faults) > _FAULTS_SHOWN:
+        warn(f"and {len(faults) - _FAULTS_SHOWN:,} more", label="error")
+    sys.exit(1 if faults else 0)
+
+
+def _list(patterns: list[str], refresh: bool, as_json: bool) -> list[str]:
+    from parsimony_ts._downloads.prefetching import catalogue
+    from parsimony_ts._runs.model import Access
+
+    found = catalogue(
+        patterns, Access(Path.cwd(), _paths.downloads_folder(), False, os.environ, refresh), warn
+    )
+    if as_json:
+        print_json({"tasks": found.tasks, "runs": found.runs})
+    elif patterns:
+        print(*map(clean, found.runs), sep="\n")
+    else:
+        print("Tasks:", *(f"  {name}" for name in found.tasks), sep="\n")
+        print("Runs:", *(f"  {clean(name)}" for name in found.runs), sep="\n")
+    return list(found.faults)
+
+
+def _download(
+    names: list[str], tasks: str | None, clones: Path | None, include: list[str], refresh: bool, as_json: bool
+) -> list[str]:
+    from parsimony_ts._downloads.prefetching import prefetch, task_lists
+    from parsimony_ts._measuring.changes import Settings
+    from parsimony_ts._runs.model import Access
+    from parsimony_ts._sources.locating import GITHUB, GITHUB_VARIABLE, Sources
+
+    if clones and not clones.is_dir():
+        raise InputError(f"{clones}: no such folder (--sources)")
+    github = os.environ.get(GITHUB_VARIABLE) or GITHUB
+    sources = Sources(clones and clones.resolve(), _paths.sources_folder(), False, github)
+    settings = Settings(include=tuple(include), skip_scratch=True)
+    with progress_bar() as show:
+
+        def progress(what: str, done: int, total: int) -> None:
+            show(
+                {
+                    "stage": "fetching sources" if what == "sources" else "downloading",
+                    "done": done,
+                    "total": total,
+                }
+            )
+
+        access = Access(Path.cwd(), _paths.downloads_folder(), False, os.environ, refresh, progress=progress)
+        try:
+            lists = task_lists(names, tasks).items()
+            results = [
+                prefetch(runs, its_tasks, sources, settings, access, warn) for its_tasks, runs in lists
+            ]
+        finally:
+            access.cancelled.set()  # or Ctrl-C would wait for the downloads under way
+    _report(results, as_json)
+    return [fault for result in results for fault in result.faults]
+
+
+def _report(results: "list[Fetched]", as_json: bool) -> None:
+    runs = [run for result in results for run in result.runs]
+    tasks, patches, repositories = (
+        sum(getattr(result, field) for result in results) for field in ("tasks", "patches", "repositories")
+    )
+    if as_json:
+        print_json({"tasks": tasks, "runs": runs, "patches": patches, "repositories": repositories})
+        return
+    ready = (
+        "Downloaded, but not all sources"
+        if any(result.faults for result in results)
+        else "Ready for --offline"
+    )
+    print(f"{ready}: {plural(tasks, 'task')} and {plural(len(runs), 'run')}.")
+
+
+cache = typer.Typer(rich_markup_mode=None)
+
+
+@cache.callback(invoke_without_command=True)
+def _show(context: typer.Context, as_json: options.Json = False, no_daemon: _Accepted = False) -> None:
+    """Show the size of the cache, or clear it.
+
+    \b
+    Examples:
+      parsimony-ts cache
+      parsimony-ts cache clear sources
+    """
+    from parsimony_ts._downloads.clearing import PARTS, size
+
+    if context.invoked_subcommand:
+        return
+    sizes = {part: size(folder()) for part, folder in PARTS.items()}
+    if as_json:
+        print_json({part: {"path": str(folder()), "bytes": sizes[part]} for part, folder in PARTS.items()})
+        return
+    for part, folder in PARTS.items():
+        print(f"{_amount(sizes[part]):>9}  {part:<9}  {clean(str(folder()))}")
+    print(f"{_amount(sum(sizes.values())):>9}  in all")
+
+
+@cache.command("clear")
+def _clear(
+    parts: Annotated[
+        list[str] | None, typer.Argument(metavar="[PART...]", help="results, sources or downloads; else all.")
+    ] = None,
+    as_json: options.Json = False,
+    no_daemon: _Accepted = False,
+) -> None:
+    """Empty the cache, or parts of it. Whatever is needed again is fetched or measured again."""
+    from parsimony_ts._downloads.clearing import PARTS, clear, size
+
+    chosen = list(dict.fromkeys(parts or PARTS))
+    if unknown := [part for part in chosen if part not in PARTS]:
+        raise InputError(f"{unknown[0]}: the parts of the cache are {', '.join(PARTS)}")
+    freed = sum(size(PARTS[part]()) for part in chosen)
+    clear(chosen)
+    if as_json:
+        print_json({"cleared": chosen, "bytes": freed})
+    else:
+        print(f"Cleared {', '.join(chosen)}: {_amount(freed)}.")
+
+
+def _amount(size: int) -> str:
+    for unit, scale in (("GB", 1e9), ("MB", 1e6), ("kB", 1e3)):
+        if size >= scale:
+            return f"{size / scale:.1f} {unit}"
+    return f"{size} B"

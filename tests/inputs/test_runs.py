@@ -1,0 +1,256 @@
+import gzip
+import json
+import re
+import tracemalloc
+
+import pytest
+
+from parsimony_ts._errors import InputError
+from parsimony_ts._records import AttemptFacts
+from parsimony_ts._runs.model import Access, RunOptions, Task, TaskSet
+from parsimony_ts._runs.reading import read_attempts
+from tests.inputs.samples import COMMIT, TASKS, A, B, C, P, Q, diff, lines, outline, prediction, read, write
+
+ROWS = [prediction(B, Q), prediction(A, P)]
+PREDICTIONS = {"all_preds.jsonl": lines(*ROWS)}
+HARNESS = "logs/run_evaluation/id/model"
+
+
+def check(tmp_path, files, **options):
+    write(tmp_path / "run", files)
+    return read(tmp_path, "run", **options)
+
+
+def openhands(task, patch, **more):
+    return {"instance_id": task, "test_result": {"git_patch": patch}, "history": [], **more}
+
+
+def trial(task, reward, started="2026-01-01T00:00:00", model="m", effort="high"):
+    return {
+        "task_name": f"datacurve/{task}",
+        "config": {"agent": {"kwargs": {"reasoning_effort": effort}, "env": {"API_KEY": "secret"}}},
+        "agent_info": {"name": "codex", "version": "1", "model_info": {"name": model, "provider": "p"}},
+        "agent_result": {"cost_usd": 0.5},
+        "verifier_result": None if reward is None else {"rewards": {"f2p": 1, "reward": reward}},
+        "started_at": started,
+    }
+
+
+PATCHES = {
+    "lines": PREDICTIONS,
+    "list named .jsonl": {"predictions_x.jsonl": ROWS},
+    "map": {"preds.json": {A: prediction(A, P), B: {"model_patch": Q}}},
+    "map of bare patches": {"preds.json": {A: P, B: Q}},
+    "`patch` for `model_patch`": {"all_preds.jsonl": [{"instance_id": A, "patch": P}, ROWS[0]]},
+    "any name": {"gpt.jsonl": lines(*ROWS), "config.json": {"a": 1}, "notes.jsonl": lines({"a": 1})},
+    "gzipped utf-16": {"all_preds.jsonl.gz": gzip.compress(lines(*ROWS).encode("utf-16"))},
+    "csv": {"mine.csv": f'instance_id;model_patch\n{A};"{P.replace(chr(34), 2 * chr(34))}"\n{B};"{Q}"\n'},
+    "twice over": {**PREDICTIONS, "preds.json": {row["instance_id"]: row for row in ROWS}},
+    "beside logs": {**PREDICTIONS, f"logs/{A}/patch.diff": Q},
+    "logs": {f"logs/{A}/patch.diff": P, f"logs/{B}/patch.diff": Q},
+    "the harness's logs": {f"{HARNESS}/{A}/patch.diff": P, f"{HARNESS}/{B}/patch.diff": Q},
+    "the logs themselves": {f"{A}/patch.diff": P, f"{B}/patch.diff": Q},
+    "patch files": {f"{A}.patch": P.encode("utf-16"), f"{B}.diff": Q, f"._{A}.patch": "x", "README.md": ""},
+    "patches/": {f"patches/{A}.patch.gz": gzip.compress(P.encode()), f"patches/{B}.patch": Q},
+    "openhands": {
+        "output.jsonl": lines(openhands(A, P), openhands(B, Q)),
+        "output.critic_attempt_1.jsonl": lines(openhands(A, Q)),
+    },
+}
+
+
+@pytest.mark.parametrize("layout", PATCHES)
+def test_every_layout_gives_the_same_attempts(tmp_path, layout):
+    attempts, warnings = check(tmp_path, PATCHES[layout])
+    assert outline(attempts) == [(A, P, None), (B, Q, None)]
+    assert (attempts[0].facts, warnings) == (AttemptFacts("run", A, False, None), [])
+
+
+BEST_FIRST = [
+    {"results/results.json": {"resolved": [A], "no_logs": []}},
+    {"per_instance_details.json": {A: {"resolved": "True"}, B: {"resolved": "false"}}},
+    {"sb-cli-reports/any.json": {"total_instances": 3, "resolved_ids": [A]}, "other.json": {"resolved": 3}},
+    {f"logs/{A}/report.json": {A: {"resolved": True}}, f"logs/{B}/report.json": {"resolved": False}},
+]
+
+
+@pytest.mark.parametrize("rank", range(len(BEST_FIRST)))
+def test_the_best_verdicts_count(tmp_path, rank):
+    files = {**PREDICTIONS, **BEST_FIRST[rank]}
+    for lesser in BEST_FIRST[rank + 1 :]:
+        for name, content in lesser.items():
+            files[name] = re.sub("(?i)true", "false", json.dumps(content)).replace(f'["{A}"]', f'["{B}"]')
+    assert outline(check(tmp_path, files)[0]) == [(A, P, True), (B, Q, False)]
+
+
+def test_nothing_resolved_is_a_verdict_too(tmp_path):
+    attempts, _ = check(tmp_path, {**PREDICTIONS, "results/results.json": {"resolved": []}})
+    assert [one.facts.solved for one in attempts] == [False, False]
+
+
+def test_a_verified_run_has_every_task_and_the_reference_comes_last(tmp_path):
+    tasks = TaskSet({**TASKS.tasks, C: Task(C, "o/r", COMMIT, b"fix")}, "bench")
+    details = {A: {"resolved": False, "cost": "0.25"}}
+    files = {**PREDICTIONS, **BEST_FIRST[0], "per_instance_details.json": details}
+    attempts, _ = check(tmp_path, {**files, "run.toml": 'verified = "true"\nmodel = "M"'}, tasks=tasks)
+    assert outline(attempts) == [(A, P, True), (B, Q, False), (C, None, False), (C, "fix", True)]
+    assert attempts[0].facts == AttemptFacts("run", A, True, True, "M", benchmark="bench", cost=0.25)
+    assert attempts[-1].facts == AttemptFacts("reference", C, True, True, benchmark="bench")
+
+
+def test_flags_outrank_run_toml_which_outranks_the_runs_own_files(tmp_path):
+    files = {
+        "all_preds.jsonl": lines(prediction(A, P, model_name_or_path="from rows")),
+        "run.toml": 'reasoning = "low"\norganization = "O"\nverified = true',
+        "metadata.yaml": "info:\n  name: X (high)\n  mini-swe-agent_version: 1.10\ntags:\n  org: Y\n",
+    }
+    (facts,) = [one.facts for one in check(tmp_path, files, verified=False, benchmark="b")[0]]
+    assert facts == AttemptFacts("run", A, False, None, "from rows", "low", "mini-SWE-agent 1.10", "O", "b")
+    assert read(tmp_path, "run", model="flag", name="mine")[0][0].facts.model == "flag"
+
+
+@pytest.mark.parametrize(
+    ("files", "expected", "warning"),
+    [
+        (
+            {"preds.json": [prediction(A, Q), prediction(A, P)]},
+            [(A, P, None)],
+            "1 task listed more than once",
+        ),
+        ({"preds.json": [prediction(t, P) for t in (A, "x", "y")]}, [(A, P, None)], "left out 2 predictions"),
+        ({"preds.json": [ROWS[0]], **BEST_FIRST[0]}, [(B, Q, False)], "verdicts but no patch for 1 task"),
+        ({"preds.json": [ROWS[0]], "run.toml": "modle = 1"}, [(B, Q, None)], "ignored modle"),
+        ({"preds.json": [ROWS[0]], "metadata.yaml": "a: ["}, [(B, Q, None)], "cannot be read as YAML"),
+    ],
+)
+def test_warnings(tmp_path, files, expected, warning):
+    attempts, (message,) = check(tmp_path, files)
+    assert outline(attempts) == expected
+    assert warning in message
+
+
+def test_patches_that_are_absent_or_not_utf_8(tmp_path):
+    rows = [prediction(A, None), {"instance_id": B}, prediction(C, "+caf\udce9")]
+    assert [one.patch for one in check(tmp_path, {"preds.json": rows})[0]] == [None, None, b"+caf\xe9"]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"a/preds.json": ROWS}, "give them all: "),
+        ({"all_preds.jsonl": ""}, "is empty"),
+        ({"preds.json": {}}, "holds no predictions"),
+        ({"mine.jsonl": lines(*ROWS)[:-9]}, "mine.jsonl, line 2: the file is cut off"),
+        ({"preds.json": [{"model_patch": P}]}, "item 1: `instance_id` is missing"),
+        ({"preds.json": [{"instance_id": A, "base_commit": COMMIT, "patch": P}]}, "so this is not a run"),
+        ({"preds.json": {A: prediction(B, P)}}, "could be for either task"),
+        ({**PREDICTIONS, "preds.json": ROWS[:1]}, "(all_preds.jsonl, preds.json); choose with --predictions"),
+        ({f"logs/{run}/{A}/patch.diff": P for run in "xy"}, "(logs/x, logs/y); choose with --predictions"),
+        ({f"{A}.patch": P, f"{A}.diff": Q}, "two patches for one task"),
+        ({**PREDICTIONS, "a.json": {"resolved_ids": [A]}, "b.json": {"resolved_ids": []}}, "with --verdicts"),
+        ({**PREDICTIONS, "a.json": '{"total_instances": 3, "comp'}, "a.json, line 1: the file is cut off"),
+        ({**PREDICTIONS, "results/results.json": {"resolved": 1}}, "should be a list of task ids"),
+        ({**PREDICTIONS, "results/results.json": {"passed": [A]}}, "holds no verdicts"),
+        ({**PREDICTIONS, f"logs/{A}/report.json": {"resolved": "maybe"}}, "should be true or false"),
+        ({**PREDICTIONS, f"logs/{A}/report.json": {B: {"resolved": True}}}, "has no `resolved`"),
+        ({**PREDICTIONS, "run.toml": "model = GPT"}, "run.toml: not valid TOML"),
+        ({"t/result.json": trial(A, 1)}, "no trial has a patch"),
+        ({"t/result.json": json.dumps(trial(A, 1))[:50]}, "cut off"),
+    ],
+)
+def test_faults(tmp_path, files, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        check(tmp_path, files)
+
+
+def test_flags_settle_what_is_ambiguous(tmp_path):
+    files = {
+        **PREDICTIONS,
+        "preds.json": ROWS[:1],
+        "a.json": {"resolved_ids": []},
+        "b.json": {"resolved_ids": [B]},
+    }
+    assert outline(check(tmp_path, files, predictions="preds.json", verdicts="b.json")[0]) == [(B, Q, True)]
+
+
+def test_a_file_stands_alone(tmp_path):
+    write(tmp_path, {"gpt-5.1.jsonl.gz": gzip.compress(lines(*ROWS).encode()), **BEST_FIRST[0]})
+    attempts, (warning,) = read(tmp_path, "gpt-5.1.jsonl.gz")
+    assert attempts[0].facts == AttemptFacts("gpt-5.1", A, False, None)
+    assert "give its folder" in warning
+    assert read(tmp_path, "gpt-5.1.jsonl.gz", verdicts="results/results.json")[0][0].facts.solved
+
+
+@pytest.mark.parametrize(
+    ("runs", "names"),
+    [
+        (["b/x", "a/x", "a/y/"], ["b/x", "a/x", "y"]),
+        (["a/x", "./a/x/", "b/../a/x"], ["x"]),
+        (["a/reference"], ["a/reference"]),
+        (["a/x/preds.json", "b/x/preds.json"], ["a/x/preds.json", "b/x/preds.json"]),
+    ],
+)
+def test_no_two_runs_share_a_name(tmp_path, runs, names):
+    write(tmp_path, {f"{run}/preds.json": ROWS[:1] for run in ("a/x", "b/x", "a/y", "a/reference")})
+    assert [one.facts.run for one in read(tmp_path, *runs)[0]] == names
+
+
+@pytest.mark.parametrize(("runs", "name"), [(["a", "b"], "both"), (["a"], "reference")])
+def test_a_name_that_would_pool_runs_is_refused(tmp_path, runs, name):
+    write(tmp_path, {"a/preds.json": ROWS, "b/preds.json": ROWS})
+    with pytest.raises(InputError, match="--name"):
+        read(tmp_path, *runs, name=name)
+
+
+def test_openhands_gives_cost_and_model_and_keeps_its_key(tmp_path):
+    settings = {"llm_config": {"model": "m", "reasoning_effort": "high", "api_key": "secret"}}
+    done = openhands(A, P, metadata=settings, metrics={"accumulated_cost": 1.5}, report={"resolved": True})
+    crashed = {"instance_id": B, "test_result": {}, "metadata": None, "error": "timeout"}
+    attempts, _ = check(tmp_path, {"output.jsonl": lines(done, crashed)})
+    assert outline(attempts) == [(A, P, True), (B, None, False)]
+    assert attempts[0].facts == AttemptFacts("run", A, False, True, "m", "high", "OpenHands", cost=1.5)
+
+
+def test_trials_are_separate_attempts_in_the_order_that_they_started(tmp_path):
+    files = {
+        "result.json": {"n_total_trials": 4},
+        "a/result.json": trial(A, 0.0, started="2026-01-02T00:00:00"),
+        "a/artifacts/model.patch": Q,
+        "b/result.json": trial(A, 1),
+        "b/artifacts/logs/artifacts/model.patch": P,
+        "crashed/result.json": trial(B, None),
+        "running/config.json": {},
+    }
+    attempts, (warning,) = check(tmp_path, files)
+    assert outline(attempts) == [(A, P, True), (A, Q, False), (B, None, False)]
+    assert attempts[1].facts == AttemptFacts(
+        "run", A, False, False, "m", "high", "codex", attempt=2, cost=0.5
+    )
+    assert "left out 1 trial with no result.json" in warning
+    assert outline(read(tmp_path, "run/b")[0]) == [(A, P, True)]
+
+
+def test_a_job_of_several_models_is_several_runs(tmp_path):
+    files = {f"{model}/result.json": trial(A, None, model=model) for model in "yx"}
+    attempts, _ = check(tmp_path, {**files, "x/artifacts/model.patch": P})
+    assert [(one.facts.run, one.facts.attempt, one.facts.solved) for one in attempts] == [
+        ("run/x", 1, None),
+        ("run/y", 1, None),
+    ]
+
+
+def test_memory_does_not_grow_with_the_number_of_runs(tmp_path):
+    write(tmp_path, {f"{n}/all_preds.jsonl": lines(prediction(A, diff("1" * 500_000))) for n in range(20)})
+
+    def peak(number):
+        tracemalloc.start()
+        runs = list(map(str, range(number)))
+        assert (
+            sum(1 for _ in read_attempts(runs, TASKS, RunOptions(), Access(tmp_path, tmp_path), print))
+            == number
+        )
+        most = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return most
+
+    assert peak(20) < 1.5 * peak(2)
