@@ -13,7 +13,7 @@ import msgspec
 from parsimony_ts._board.model import Board, IndexScores
 from parsimony_ts._errors import InputError
 from parsimony_ts._runs.delimited import delimited_rows
-from parsimony_ts._text import json_rows, opening
+from parsimony_ts._text import decode_json_rows, read_patch_file
 
 _EFFORTS = {"minimal", "low", "medium", "high", "xhigh", "max"}
 _ON = {"reasoning", "thinking", "adaptivereasoning", "adaptive", "on"}
@@ -58,9 +58,10 @@ class Reply(msgspec.Struct):
 
 def read_index(path: Path) -> Index:
     """A file of saved replies (one, a list, or one after another), or a CSV file."""
-    if not opening(path).startswith(("{", "[")):
-        return _from_csv(path)
-    return from_replies([read_reply(value, place) for place, value in json_rows(path)], str(path))
+    data, name = read_patch_file(path), str(path)
+    if not data.lstrip().startswith((b"{", b"[")):
+        return _from_csv(data, name)
+    return from_replies([read_reply(value, place) for place, value in decode_json_rows(data, name)], name)
 
 
 def read_reply(value: Any, place: str) -> Reply:
@@ -81,16 +82,16 @@ def from_replies(replies: list[Reply], name: str) -> Index:
     return _index(entries, (str(reply.intelligence_index_version or "") for reply in replies), name)
 
 
-def _from_csv(path: Path) -> Index:
+def _from_csv(data: bytes, name: str) -> Index:
     entries, versions = [], []
-    for place, row in delimited_rows(path, "model", ("reasoning", *_SCORE_COLUMNS, *_VERSION_COLUMNS)):
+    for place, row in delimited_rows(data, name, "model", ("reasoning", *_SCORE_COLUMNS, *_VERSION_COLUMNS)):
         score = next((row[column].strip() for column in _SCORE_COLUMNS if column in row), None)
         if score is None:
-            raise InputError(f"{path}: has no column `{_SCORE_COLUMNS[0]}`")
+            raise InputError(f"{name}: has no column `{_SCORE_COLUMNS[0]}`")
         if score:
             entries.append(Entry(row["model"], row.get("reasoning"), _score(score, place)))
             versions += [row.get(column, "").strip().replace(",", ".") for column in _VERSION_COLUMNS]
-    return _index(entries, versions, str(path))
+    return _index(entries, versions, name)
 
 
 def _score(text: str, place: str) -> float:

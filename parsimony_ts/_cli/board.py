@@ -103,7 +103,7 @@ def _warn_of_repeats(boards: Sequence[Board]) -> None:
         for run in filter(None, [*one.runs, one.reference]):
             if run.replaced:
                 warn(
-                    f"{run.name}: {plural(run.replaced, 'attempt')} repeated with another result; the last counts"
+                    f"{run.name}: {plural(run.replaced, 'attempt')} came twice and differ; the last counts"
                 )
 
 

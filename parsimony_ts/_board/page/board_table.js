@@ -1,7 +1,7 @@
 // The leaderboard's table.
 import { extent } from "./arithmetic.js";
 import { html } from "./dom.js";
-import { asAmount, asCost, asMean, asPercent, asRange, asRanks, asRatio, fullNameOf } from "./formats.js";
+import { asAmount, asCost, asMean, asPercent, asRange, asRanks, asRatio } from "./formats.js";
 import { runCell, track } from "./parts.js";
 import { drawTable } from "./table.js";
 import { headings } from "./wording.js";
@@ -45,10 +45,10 @@ function columnsOf(shown) {
       hint: "range",
       cell: (row) => stacked(asAmount(row.rank), asRanks(row.rank_range)),
     },
-    run: { kind: "name", value: fullNameOf, cell: (row) => runCell(shown, row) },
-    all_mean: plain("all_mean", asMean),
-    vs_peers: { kind: "key peers", hint: "on the same tasks", cell: peersCell(shown) },
-    vs_reference: plain("vs_reference", asRatio),
+    run: { kind: "name", value: (row) => shown.nameOf(row).full, cell: (row) => runCell(shown, row) },
+    all_mean: { kind: "long", ...plain("all_mean", asMean) },
+    vs_peers: { kind: "key peers", hint: "same tasks", cell: peersCell(shown) },
+    vs_reference: { kind: "medium", ...plain("vs_reference", asRatio) },
     solve_rate: {
       highFirst: true,
       cell: (row) =>

@@ -3,7 +3,8 @@ import { extent } from "./arithmetic.js";
 import { drawBoardTable } from "./board_table.js";
 import { AXES, drawChart, plottable } from "./chart.js";
 import { html, viewWidth } from "./dom.js";
-import { asAmount, asMean, asRatio, counted, fixed, fullNameOf } from "./formats.js";
+import { asAmount, asMean, asRatio, counted, fixed } from "./formats.js";
+import { CROWD } from "./marks.js";
 import { block, button, filterField, findings, opening } from "./parts.js";
 import { adjust, currentRoute, linkTo } from "./route.js";
 import { saveCsv, saveJson, savePng, saveSvg } from "./saving.js";
@@ -62,7 +63,7 @@ function headlines(shown) {
   const ranked = shown.found.rows.filter((row) => row.rank);
   if (!ranked.length) return null;
   const names = (rows) =>
-    fullNameOf(rows[0]) + (rows.length > 1 ? `, tied with ${asAmount(rows.length - 1)} more` : "");
+    shown.nameOf(rows[0]).full + (rows.length > 1 ? `, tied with ${asAmount(rows.length - 1)} more` : "");
   const stated = (field) => ranked.map((row) => row[field]).filter((value) => value !== null);
   const [leanest] = extent(stated("vs_peers"));
   const [least, most] = extent(stated("vs_reference"));
@@ -74,7 +75,7 @@ function headlines(shown) {
       names(ranked.filter((row) => row.rank === 1)),
     ],
     leanest < Infinity && [
-      "Least against peers, on the same tasks",
+      "Least against peers",
       asRatio(leanest),
       names(ranked.filter((row) => row.vs_peers === leanest)),
     ],
@@ -116,6 +117,8 @@ function chartBlock(shown, field, fields, chart) {
     field === "solve_rate" && onCorrelation(found),
     chart.querySelector(".halo") && `On the frontier, no other ranked run both ${axis.gain} and writes less.`,
     chart.querySelector(".cut") && "The axis is cut for one run far to the left.",
+    /#\d/.test(chart.textContent) && "A number beside a mark is its rank.",
+    found.rows.length > CROWD && "Point at a mark for its name, or pick runs out with the filter below.",
     missing && `Not drawn, for lack of a figure: ${counted(missing, "run")}.`,
     field === "intelligence_index" && onIndex(found),
   ];

@@ -4,7 +4,7 @@ import { drawAxes } from "./axes.js";
 import { central, resampledMeans } from "./bootstrap.js";
 import { html, svg, viewWidth } from "./dom.js";
 import { paired } from "./figures.js";
-import { asAmount, asMean, asRange, asRatio, counted, fullNameOf } from "./formats.js";
+import { asAmount, asMean, asRange, asRatio, counted } from "./formats.js";
 import { block, findings, notFound, opening, runPicker, taskLink } from "./parts.js";
 import { adjust, linkTo } from "./route.js";
 import { signedLogScale } from "./scales.js";
@@ -29,11 +29,11 @@ export function compareView(shown, route) {
   const both = `both ${shown.judged ? "solved" : "measured"}`;
   const [quotient, interval] = [ratio(pairs.ours, pairs.theirs), ratioInterval(pairs)];
   const pickers = [
-    runPicker("a", "Run A", rows, a, (run) => adjust({ a: run, b: b.run })),
-    runPicker("b", "Run B", rows, b, (run) => adjust({ a: a.run, b: run })),
+    runPicker(shown, "a", "Run A", a, (run) => adjust({ a: run, b: b.run })),
+    runPicker(shown, "b", "Run B", b, (run) => adjust({ a: a.run, b: run })),
   ];
   const lead = lines.length
-    ? `On the ${counted(lines.length, "task")} that ${both}, ${conclusion(a, b, quotient, interval)}`
+    ? `On the ${counted(lines.length, "task")} that ${both}, ${conclusion(shown.nameOf(a).full, shown.nameOf(b).full, quotient, interval)}`
     : `There is no task that ${both}.`;
   const share = (test) => asAmount(lines.filter(({ difference }) => test(difference)).length);
   return [
@@ -88,7 +88,7 @@ function ratioInterval({ tasks, ours, theirs }) {
 
 function conclusion(a, b, quotient, interval) {
   if (quotient === null) return "B’s sizes do not sum to more than zero, so there is no ratio.";
-  const claim = `${fullNameOf(a)} wrote ${asRatio(quotient)} as much as ${fullNameOf(b)}.`;
+  const claim = `${a} wrote ${asRatio(quotient)} as much as ${b}.`;
   if (!interval) return `${claim} These tasks give no interval.`;
   return interval[0] <= 1 && interval[1] >= 1
     ? `${claim} The interval includes 1, so neither is clearly smaller.`

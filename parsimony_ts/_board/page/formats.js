@@ -26,13 +26,3 @@ export function asRanks(range) {
 export function counted(count, noun) {
   return `${asAmount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
-
-/** The model and its reasoning level, or the run's own name where no model is stated. */
-export function modelOf(row) {
-  if (!row.model) return row.run;
-  return row.reasoning ? `${row.model} (${row.reasoning})` : row.model;
-}
-
-export function fullNameOf(row) {
-  return row.agent ? `${modelOf(row)} with ${row.agent}` : modelOf(row);
-}

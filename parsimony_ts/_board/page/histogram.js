@@ -22,6 +22,11 @@ function edgesFor(nets, count) {
   return [0, ...edges.slice(-count)];
 }
 
+function binName({ edge, below }) {
+  if (!edge) return "0 or less";
+  return below + 1 === edge ? asAmount(edge) : `${asAmount(below + 1)}–${asAmount(edge)}`;
+}
+
 /** `attempts` are { net, solved }. Solved ones are drawn in `colour`, below the others. */
 export function drawHistogram(attempts, colour, size, width) {
   const edges = edgesFor(
@@ -37,14 +42,20 @@ export function drawHistogram(attempts, colour, size, width) {
   const plot = { left: 40, right: width - 2, top: 34, bottom: 250.5 };
   const scale = linearScale([0, ...bins.map((bin) => bin.all)], [plot.bottom, plot.top], 50, 1e-9);
   scale.ticks = scale.ticks.filter(Number.isInteger);
-  const step = Math.min(110, (plot.right - plot.left) / (bins.length + 0.4));
+  const step = Math.min(160, (plot.right - plot.left) / (bins.length + 0.4));
+  const gap = step * 0.07;
   const edgeAt = (edge) => plot.left + (edges.indexOf(edge) + 1) * step;
+  // Whole sizes can be named bin by bin, where there is room. Otherwise the ticks mark the edges.
+  const across =
+    step > 64 && attempts.every(({ net }) => Number.isInteger(net))
+      ? { scale: { at: (bin) => edgeAt(bin.edge) - step / 2, ticks: bins }, tick: binName }
+      : { scale: { at: edgeAt, ticks: edges }, tick: asAmount };
   const column = ({ edge, below, solved, all }) => {
     const part = (kind, from, to) =>
       svg("rect", {
         class: kind,
-        x: edgeAt(edge) - step + 1.5,
-        width: step - 3,
+        x: edgeAt(edge) - step + gap,
+        width: step - 2 * gap,
         y: scale.at(to),
         height: scale.at(from) - scale.at(to),
       });
@@ -57,11 +68,7 @@ export function drawHistogram(attempts, colour, size, width) {
   return svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${width} 300`, role: "group", "aria-label": "The spread of sizes" },
-    drawAxes(
-      plot,
-      { scale: { at: edgeAt, ticks: edges }, tick: asAmount, title: size },
-      { scale, tick: asAmount, title: "Attempts" },
-    ),
+    drawAxes(plot, { ...across, title: size }, { scale, tick: asAmount, title: "Attempts" }),
     bins.map(column),
   );
 }

@@ -1,9 +1,10 @@
 // Finds each mark a place for its label where it covers no other label and no mark.
 
-const LINE_HEIGHT = 14;
+export const LINE_HEIGHT = 14;
 const ANGLES = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 12);
-const NEAR = 11;
-const REACHES = [NEAR, 24, 38, 56, 78, 104];
+
+// How far beyond its mark a label may stand. Any but the first takes a leader line.
+const REACHES = [0, 14, 26, 42, 56, 78, 104];
 const ruler = document.createElement("canvas").getContext("2d");
 
 /** The width of `text` in pixels. The sizes and weights must be those of chart.css. */
@@ -33,17 +34,30 @@ export function trail(from, to) {
   );
 }
 
-function candidate(point, lines, width, reach, angle) {
+function candidate(point, lines, widths, reach, angle) {
+  const width = Math.max(...widths);
   const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
   const toward = (distance) => ({ x: point.x + cos * distance, y: point.y + sin * distance });
-  const { x, y } = toward(reach);
+  const { x, y } = toward(point.radius + 5 + reach);
   const height = lines.length * LINE_HEIGHT;
   const anchor = cos > 0.1 ? "start" : cos < -0.1 ? "end" : "middle";
   const left = x - { start: 0, middle: width / 2, end: width }[anchor];
   const top = y - height / 2 + (height / 2) * Math.max(-1, Math.min(1, sin * 1.3));
-  const leader = reach > NEAR ? [toward(9), toward(reach - 3)] : null;
+  const leader = reach ? [toward(point.radius + 2), toward(point.radius + 2 + reach)] : null;
   const cost = reach + Math.abs(sin) * 6 + (cos < 0 ? 1 : 0);
-  return { point, lines, anchor, x, left, right: left + width, top, bottom: top + height, leader, cost };
+  return {
+    point,
+    lines,
+    widths,
+    anchor,
+    x,
+    left,
+    right: left + width,
+    top,
+    bottom: top + height,
+    leader,
+    cost,
+  };
 }
 
 /** What is wrong with a place, as a cost. Infinity rules it out. */
@@ -62,18 +76,26 @@ function penalty(label, others, scene) {
   if (others.some(crosses)) return Infinity;
   const strangers = scene.marks.filter((mark) => mark.point !== label.point);
   // With no leader, a label that touches another mark could be read as that mark's.
-  const doubts = label.leader ? strangers.filter(crosses).length : hits(strangers, 7);
+  const doubts = label.leader
+    ? strangers.filter(crosses).length
+    : hits(strangers, label.point.minor ? 11 : 7);
+  if (doubts && label.point.minor) return Infinity;
   const tangles = others.filter((other) => other.trail.some(crosses)).length;
   return 90 * doubts + 60 * tangles + 26 * hits(scene.bars, 2) + 3 * hits(scene.lines);
 }
 
+function fontOf(point, line) {
+  if (line || point.minor) return "400 11px";
+  return point.apart ? "400 12px" : "600 12px";
+}
+
 function bestPlace(point, others, scene) {
   for (const lines of point.wordings) {
-    const width = Math.max(...lines.map((line, place) => textWidth(line, place ? "400 11px" : undefined)));
+    const widths = lines.map((line, place) => textWidth(line, fontOf(point, place)));
     let best = { cost: Infinity };
     for (const reach of REACHES.filter((distance) => distance <= point.reach)) {
-      for (const angle of ANGLES) {
-        const label = candidate(point, lines, width, reach, angle);
+      for (const angle of point.minor ? [0, Math.PI] : ANGLES) {
+        const label = candidate(point, lines, widths, reach, angle);
         if (label.cost >= best.cost) continue;
         label.cost += penalty(label, others, scene);
         if (label.cost < best.cost) best = label;
@@ -85,12 +107,13 @@ function bestPlace(point, others, scene) {
 }
 
 /**
- * Labels for `wanted`, the most important first, each { x, y, reach, wordings }: a wording is a list of lines,
- * and the first that fits within `reach` is used. A point with no room gets none.
+ * Labels for `wanted`, the most important first, each { x, y, radius, reach, wordings }: a wording is a list of lines,
+ * and the first that fits within `reach` is used. A point with no room gets none,
+ * and a `minor` one gets small print right beside it or nothing.
  * `scene` has the plot, all points, the boxes that are taken, and the bars and lines that are better left clear.
  */
 export function placeLabels(wanted, scene) {
-  const full = { ...scene, marks: scene.points.map((point) => ({ ...around(point, 7.5), point })) };
+  const full = { ...scene, marks: scene.points.map((point) => ({ ...around(point, point.radius), point })) };
   const labels = wanted.map(() => null);
   // Later rounds let a label move into room that the first round left unused.
   for (let round = 0; round < 2; round++) {

@@ -1,7 +1,7 @@
 // The key to the chart, drawn inside it so that a saved chart has it too.
 import { svg } from "./dom.js";
 import { clipped, textWidth } from "./labels.js";
-import { drawSymbol } from "./symbols.js";
+import { drawSymbol, NEUTRAL } from "./symbols.js";
 
 const MOST_ORGANISATIONS = 20;
 
@@ -9,7 +9,7 @@ const MOST_ORGANISATIONS = 20;
 export function drawLegend(shown, points, width, top) {
   const drawn = new Set(points.map((point) => point.row.organisation));
   const organisations = [...shown.symbols].filter(([name]) => drawn.has(name) && (name || drawn.size > 1));
-  const ring = { ...[...shown.symbols.values()][0], colour: "var(--muted)" };
+  const ring = NEUTRAL;
   const keys = [
     ...organisations
       .slice(0, MOST_ORGANISATIONS)
@@ -19,7 +19,10 @@ export function drawLegend(shown, points, width, top) {
       "95% interval",
       svg("path", { class: "interval key", d: "M0-7v14", "--colour": "var(--muted)" }),
     ],
-    points.some((point) => point.leading) && ["Frontier", svg("circle", { class: "halo", r: 7.5 })],
+    points.some((point) => point.leading) && [
+      "Frontier",
+      [svg("circle", { class: "halo", r: 7.5 }), drawSymbol(ring, false, "scale(.6)")],
+    ],
   ];
   let [x, y] = [0, top];
   const items = keys.filter(Boolean).map(([name, sign]) => {

@@ -1,26 +1,9 @@
 // The pieces that several views are made of.
+import { extent } from "./arithmetic.js";
 import { html } from "./dom.js";
-import { fullNameOf, modelOf } from "./formats.js";
+
 import { linkTo, remember } from "./route.js";
 import { swatch } from "./symbols.js";
-
-const STATUSES = new Map(
-  Object.entries({
-    empty: "No patch",
-    out_of_scope: "No file in scope was changed",
-    not_applied: "The patch does not apply",
-    syntax_error: "A file is not valid Python",
-    missing_source: "The repository or commit was missing",
-    too_large: "Past the size limit",
-    unsupported: "Could not be counted exactly",
-    error: "The scorer failed",
-    no_amount: "No amount given",
-  }),
-);
-
-export function statusName(status) {
-  return STATUSES.get(status) ?? status;
-}
 
 export function opening(shown, topic, title, ...rest) {
   const eyebrow = [shown.found.benchmark, topic].filter(Boolean).join(" · ");
@@ -70,20 +53,23 @@ export function filterField(name, text, refresh) {
   });
 }
 
-/** Chooses one of `rows`. Two runs may share a model and an agent, so then the runs' own names are used. */
-export function runPicker(id, name, rows, current, choose) {
-  const distinct = new Set(rows.map(fullNameOf)).size === rows.length;
+export function runPicker(shown, id, name, current, choose) {
   const option = (row) =>
-    html("option", { value: row.run, selected: row === current }, distinct ? fullNameOf(row) : row.run);
-  const select = html("select", { id, onchange: (event) => choose(event.target.value) }, rows.map(option));
+    html("option", { value: row.run, selected: row === current }, shown.nameOf(row).full);
+  const select = html(
+    "select",
+    { id, onchange: (event) => choose(event.target.value) },
+    shown.found.rows.map(option),
+  );
   return html("label", { class: "picker" }, html("span", null, name), select);
 }
 
 export function runCell(shown, row) {
-  const name = html("a", { href: linkTo({ view: "run", run: row.run }) }, modelOf(row));
+  const { title, detail } = shown.nameOf(row);
+  const name = html("a", { href: linkTo({ view: "run", run: row.run }) }, title);
   const details = [
-    row.agent && html("span", null, row.agent),
-    row.model && html("span", { class: "id" }, row.run),
+    detail && html("span", null, detail),
+    ![title, detail].includes(row.run) && html("span", { class: "id" }, row.run),
   ];
   return html(
     "div",
@@ -94,7 +80,7 @@ export function runCell(shown, row) {
       null,
       name,
       shown.isApart(row) && [" ", html("span", { class: "badge" }, "unverified")],
-      details.some(Boolean) && html("small", null, details),
+      details.some(Boolean) && html("small", { title: row.run }, details),
     ),
   );
 }
@@ -107,6 +93,20 @@ export function taskLink(shown, task) {
 export function verdictCell(solved) {
   if (solved === null) return html("span", { class: "verdict" }, "No verdict");
   return html("span", { class: solved ? "verdict solved" : "verdict" }, solved ? "✓ Solved" : "✗ Unsolved");
+}
+
+/** Draws sizes as bars on one scale, each with its task's human fix as a dashed rule. */
+export function sizeBars(sizes) {
+  const [least, most] = extent([0, ...sizes.filter((size) => typeof size === "number")]);
+  const share = (size) => (size - least) / (most - least || 1);
+  return (net, solved, colour, human) =>
+    track(
+      share(0),
+      share(net),
+      { class: solved === false ? "bar other" : "bar", "--colour": colour },
+      ["rule", share(0)],
+      typeof human === "number" && ["rule human", share(human)],
+    );
 }
 
 /** A bar from `from` to `to`, as shares of its track, with rules across the track. */

@@ -1,20 +1,11 @@
 // One run: the spread of its sizes, its largest patches, its notes, and why attempts went unmeasured.
 import { quantile } from "./arithmetic.js";
 import { html, viewWidth } from "./dom.js";
-import {
-  asAmount,
-  asCost,
-  asMean,
-  asPercent,
-  asRange,
-  asRanks,
-  asRatio,
-  counted,
-  modelOf,
-} from "./formats.js";
+import { asAmount, asCost, asMean, asPercent, asRange, asRanks, asRatio, counted } from "./formats.js";
+import { noteName, statusName } from "./glossary.js";
 import { entryOf } from "./grouping.js";
 import { drawHistogram } from "./histogram.js";
-import { block, findings, notFound, opening, runPicker, statusName, taskLink, verdictCell } from "./parts.js";
+import { block, findings, notFound, opening, runPicker, sizeBars, taskLink, verdictCell } from "./parts.js";
 import { adjust, linkTo } from "./route.js";
 import { drawTable } from "./table.js";
 import { headings, onIndex, sizeName } from "./wording.js";
@@ -31,14 +22,14 @@ export function runView(shown, route) {
     .filter(({ net }) => net !== null);
   const unmeasured = run.unmeasured.map(({ task, status, message }) => [statusName(status), task, message]);
   const notes = run.notes.map(({ task, note }) => [
-    note.code,
+    noteName(note.code),
     task,
     [note.path, note.message].filter(Boolean).join(": "),
   ]);
   return [
     runOpening(shown, row),
     runFindings(shown, row),
-    measured.length > 0 && [spread(shown, row, measured), largest(shown, measured)],
+    measured.length > 0 && [spread(shown, row, measured), largest(shown, row, measured)],
     html(
       "div",
       { class: "halves" },
@@ -59,8 +50,9 @@ export function runView(shown, route) {
 }
 
 function runOpening(shown, row) {
+  const { title } = shown.nameOf(row);
   const facts = [
-    row.agent && `With ${row.agent}`,
+    row.agent && row.agent !== title && `With ${row.agent}`,
     row.organisation,
     row.cost !== null && `${asCost(row.cost)} an attempt`,
     row.intelligence_index !== null && `Intelligence Index ${asMean(row.intelligence_index)}`,
@@ -69,13 +61,13 @@ function runOpening(shown, row) {
   return opening(
     shown,
     "One run",
-    [modelOf(row), shown.isApart(row) && [" ", html("span", { class: "badge" }, "unverified")]],
+    [title, shown.isApart(row) && [" ", html("span", { class: "badge" }, "unverified")]],
     html("p", { class: "lead" }, facts.filter(Boolean).join(" · ")),
     row.intelligence_index !== null && html("p", { class: "caption" }, onIndex(shown.found)),
     html(
       "div",
       { class: "pickers" },
-      runPicker("run", "Run", shown.found.rows, row, (run) => adjust({ run })),
+      runPicker(shown, "run", "Run", row, (run) => adjust({ run })),
       html(
         "a",
         { class: "button", href: linkTo({ view: "compare", a: row.run }) },
@@ -118,24 +110,29 @@ function spread(shown, row, measured) {
       "p",
       { class: "caption" },
       `Over ${counted(nets.length, "measured attempt")}, the median is ${median}, and the middle half lies from ${low} to ${high}. `,
-      "Each bar reaches up to the size at its right edge, and the bins widen.",
+      "The bins widen as the sizes grow.",
     ),
   );
 }
 
-function largest(shown, measured) {
+function largest(shown, row, measured) {
+  const rows = [...measured].sort((a, b) => b.net - a.net).slice(0, 10);
+  const human = ({ task }) => shown.human.get(task) ?? null;
+  const draw = sizeBars(rows.flatMap((line) => [line.net, human(line)]));
+  const { colour } = shown.symbolOf(row);
   const columns = [
     { title: "Task", kind: "name", cell: ({ task }) => taskLink(shown, task) },
-    { title: sizeName(shown.found), kind: "key", cell: ({ net }) => asAmount(net) },
-    shown.human.size && { title: "Human fix", cell: ({ task }) => asAmount(shown.human.get(task) ?? null) },
     shown.judged && { title: "Verdict", cell: ({ solved }) => verdictCell(solved) },
-  ];
-  const rows = [...measured].sort((a, b) => b.net - a.net).slice(0, 10);
-  return block(
-    "Its largest patches",
-    null,
-    drawTable({ name: "Largest patches", columns: columns.filter(Boolean), rows }),
-  );
+    shown.human.size && { title: "Human fix", cell: (line) => asAmount(human(line)) },
+    { title: sizeName(shown.found), kind: "key", cell: ({ net }) => asAmount(net) },
+    {
+      title: html("span", { class: "unseen" }, "Size as a bar"),
+      kind: "wide extra",
+      cell: (line) => draw(line.net, line.solved, colour, human(line)),
+    },
+  ].filter(Boolean);
+  const key = shown.human.size > 0 && html("span", { class: "key-line extra" }, "Human fix");
+  return block("Its largest patches", key, drawTable({ name: "Largest patches", columns, rows }));
 }
 
 /** `items` are [heading, task, message]. Each heading opens to show its tasks. */

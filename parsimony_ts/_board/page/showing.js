@@ -3,12 +3,25 @@ import { mean } from "./arithmetic.js";
 import { figures, sampleOf, taskMeans } from "./figures.js";
 import { symbolsOf } from "./symbols.js";
 
+/** What each run is called: its model with its agent where those are stated and tell it from the others. */
+function namesOf(rows) {
+  const names = rows.map(({ run, model, reasoning, agent }) => {
+    const title = model ? model + (reasoning ? ` (${reasoning})` : "") : run;
+    const detail = agent === title ? null : agent;
+    return { run, title, detail, full: detail ? `${title} with ${detail}` : title };
+  });
+  const uses = new Map();
+  for (const { full } of names) uses.set(full, (uses.get(full) ?? 0) + 1);
+  const distinct = (name) => (uses.get(name.full) > 1 ? { ...name, detail: name.run, full: name.run } : name);
+  return new Map(names.map((name) => [name.run, distinct(name)]));
+}
+
 export function prepare(board, index) {
   const found = figures(board, index);
   const judged = found.ranked_by === "solved_mean";
   const runs = new Map(board.runs.map((run) => [run.name, run]));
   const human = taskMeans(board.reference, false);
-  const symbols = symbolsOf(found.rows);
+  const [symbols, names] = [symbolsOf(found.rows), namesOf(found.rows)];
   // The mean over all tasks would be unfair to the humans: agents leave the largest tasks unsolved.
   const humanNets = found.rows
     .filter((row) => row.rank)
@@ -21,6 +34,7 @@ export function prepare(board, index) {
     human,
     humanMean: mean(humanNets.filter((net) => net !== undefined)),
     symbols,
+    nameOf: (row) => names.get(row.run),
     symbolOf: (row) => symbols.get(row.organisation),
     sizeOf: (row) => row[found.ranked_by],
     // Verified runs come first, so the first row says whether there are any.

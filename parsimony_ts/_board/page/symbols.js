@@ -12,6 +12,8 @@ const SHAPES = [
   "M0-6.4l6.2 4.5l-2.4 7.3h-7.6l-2.4-7.3z",
 ];
 
+export const NEUTRAL = { colour: "var(--muted)", shape: SHAPES[0] };
+
 /** Organisation (null where none is stated) to symbol, in the order of the rows. */
 export function symbolsOf(rows) {
   const names = [...new Set(rows.map((row) => row.organisation))].filter(Boolean);
@@ -22,7 +24,7 @@ export function symbolsOf(rows) {
     ]),
   );
   if (rows.some((row) => !row.organisation)) {
-    symbols.set(null, { colour: names.length ? "var(--muted)" : "var(--c0)", shape: SHAPES[0] });
+    symbols.set(null, names.length ? NEUTRAL : { ...NEUTRAL, colour: "var(--c0)" });
   }
   return symbols;
 }

@@ -2,7 +2,8 @@
 import { extent, quantile } from "./arithmetic.js";
 import { html } from "./dom.js";
 import { sampleOf } from "./figures.js";
-import { asAmount, counted, fullNameOf } from "./formats.js";
+import { asAmount, counted } from "./formats.js";
+import { statusName } from "./glossary.js";
 import {
   block,
   filterField,
@@ -10,9 +11,8 @@ import {
   notFound,
   opening,
   runCell,
-  statusName,
+  sizeBars,
   taskLink,
-  track,
   verdictCell,
 } from "./parts.js";
 import { linkTo } from "./route.js";
@@ -142,25 +142,17 @@ function oneTask(shown, task) {
 }
 
 function attemptsTable(shown, attempts, human) {
-  const [least, most] = extent([0, human ?? 0, ...attempts.map(({ net }) => net ?? 0)]);
-  const share = (size) => (size - least) / (most - least || 1);
-  const bar = ({ row, net, solved, status }) => {
-    if (net === null) return html("small", null, statusName(status));
-    const look = { class: solved === false ? "bar other" : "bar", "--colour": shown.symbolOf(row).colour };
-    return track(
-      share(0),
-      share(net),
-      look,
-      ["rule", share(0)],
-      human !== null && ["rule human", share(human)],
-    );
-  };
+  const draw = sizeBars([human, ...attempts.map(({ net }) => net)]);
+  const bar = ({ row, net, solved, status }) =>
+    net === null
+      ? html("small", null, statusName(status))
+      : draw(net, solved, shown.symbolOf(row).colour, human);
   const columns = [
     {
       key: "run",
       title: "Run",
       kind: "name",
-      value: ({ row }) => fullNameOf(row),
+      value: ({ row }) => shown.nameOf(row).full,
       cell: ({ row }) => runCell(shown, row),
     },
     {

@@ -1,0 +1,118 @@
+// What the board's chart draws for each run: its mark, its interval, its label and its tooltip.
+import { html, svg } from "./dom.js";
+import { asMean, asRange, asRatio } from "./formats.js";
+import { clipped, LINE_HEIGHT, placeLabels, trail } from "./labels.js";
+import { linkTo } from "./route.js";
+import { drawSymbol } from "./symbols.js";
+import { withTooltip } from "./tooltip.js";
+import { headings } from "./wording.js";
+
+// Past this many runs, only the frontier and those with room to spare are labelled.
+export const CROWD = 30;
+
+/** `edge` is the frontier's points from left to right, and `captions` are the texts already on the plot. */
+export function labelsFor(shown, points, edge, plot, captions) {
+  const narrow = plot.right < 640;
+  const chosen = points.filter((point) => point.chosen);
+  const crowded = chosen.length > CROWD;
+  const wanted = [...chosen.filter((point) => point.leading), ...chosen.filter((point) => !point.leading)];
+  for (const point of wanted) {
+    const { rank } = point.row;
+    const { title, detail } = shown.nameOf(point.row);
+    const name = clipped(title, narrow ? 28 : 34);
+    const brief = narrow && !point.leading && chosen.length > 6;
+    point.minor = (crowded && !point.leading) || (brief && !rank);
+    point.reach = point.minor ? 0 : narrow || crowded ? 56 : 104;
+    point.wordings = [
+      detail && !brief && !crowded && [name, clipped(detail, 30)],
+      !(brief && rank) && [name],
+      rank && !point.minor && [`#${rank}`],
+    ].filter(Boolean);
+  }
+  const barOf = ({ x, ends }) => ({ left: x - 1, right: x + 1, top: ends[1], bottom: ends[0] });
+  return placeLabels(wanted.slice(0, 120), {
+    plot,
+    points,
+    taken: captions.map(({ box }) => box),
+    bars: crowded ? [] : chosen.filter((point) => point.ends).map(barOf),
+    lines: [
+      ...edge.slice(1).flatMap((point, place) => trail(edge[place], point)),
+      ...captions.flatMap((item) => item.trail ?? []),
+    ],
+  });
+}
+
+/** Three layers, so that no interval covers a label and no label covers a mark. */
+export function drawPoints(shown, axis, points, labels) {
+  const labelOf = new Map(labels.map((label) => [label.point, label]));
+  const layers = [[], [], []];
+  for (const point of points) {
+    const { row, x, y, ends, radius } = point;
+    const symbol = shown.symbolOf(row);
+    const state = `${point.apart ? " faded" : ""}${point.chosen ? "" : " receded"}`;
+    const bar =
+      ends &&
+      svg("path", { class: `interval${state}`, d: `M${x} ${ends[0]}V${ends[1]}`, "--colour": symbol.colour });
+    const link = {
+      class: `mark${state}`,
+      href: linkTo({ view: "run", run: row.run }),
+      "data-run": row.run,
+      "aria-label": `${shown.nameOf(row).full}: ${asMean(shown.sizeOf(row))}, ${axis.form(point.value)}`,
+      ...withTooltip(
+        () => describe(shown, axis, point),
+        (on) => bar?.classList.toggle("active", on),
+      ),
+    };
+    const target = svg("circle", {
+      class: point.leading ? "halo" : "target",
+      cx: x,
+      cy: y,
+      r: Math.max(radius, 9),
+    });
+    layers[0].push(bar);
+    layers[1].push(labelOf.has(point) && drawLabel(labelOf.get(point), state));
+    layers[2].push(
+      svg("a", link, target, drawSymbol(symbol, point.apart, `translate(${x} ${y}) scale(${point.scale})`)),
+    );
+  }
+  return layers.map((layer) => svg("g", null, layer));
+}
+
+function drawLabel({ lines, widths, point, anchor, x, top, leader }, state) {
+  const line = (text, place) => {
+    const [width, y] = [widths[place], top + place * LINE_HEIGHT];
+    const left = x - { start: 0, middle: width / 2, end: width }[anchor];
+    return [
+      svg("rect", { class: "sheet", x: left - 2, y, width: width + 4, height: LINE_HEIGHT + 1, rx: 2 }),
+      svg(
+        "text",
+        { class: place || point.minor ? "agent" : "model", x, y: y + 11, "text-anchor": anchor },
+        text,
+      ),
+    ];
+  };
+  return svg(
+    "g",
+    { class: `label${state}`, "aria-hidden": "true" },
+    leader &&
+      svg("path", { class: "leader", d: `M${leader[0].x} ${leader[0].y}L${leader[1].x} ${leader[1].y}` }),
+    lines.map(line).reverse(),
+  );
+}
+
+function describe(shown, axis, { row, value }) {
+  const { title, detail } = shown.nameOf(row);
+  const facts = [
+    ["Rank", row.rank ?? "unverified"],
+    [headings(shown.found)[shown.found.ranked_by], asMean(shown.sizeOf(row))],
+    row.interval && ["95% interval", asRange(row.interval)],
+    [axis.name, axis.form(value)],
+    row.vs_peers !== null && ["vs. peers", asRatio(row.vs_peers)],
+  ];
+  const fact = ([name, figure]) => [html("dt", null, name), html("dd", null, figure)];
+  return [
+    html("b", null, title),
+    detail && html("span", null, detail),
+    html("dl", null, facts.filter(Boolean).map(fact)),
+  ];
+}
