@@ -1,1 +1,52 @@
-"""Measure how much code a change adds."""
+"""Measure how much code a change adds.
+
+    >>> import parsimony_ts
+    >>> parsimony_ts.count("x += 1").units
+    3
+
+Only the names in `__all__` are public. They load on first use, since the hook starts here too.
+"""
+
+from parsimony_ts._errors import InputError, ParsimonyError
+from parsimony_ts._version import __version__
+
+__all__ = [
+    "Client",
+    "Count",
+    "Explanation",
+    "FileMeasurement",
+    "FunctionMeasurement",
+    "InputError",
+    "Measurement",
+    "Note",
+    "ParsimonyError",
+    "Summary",
+    "__version__",
+    "compare",
+    "count",
+    "measure",
+]
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from parsimony_ts._api import Client, compare, count, measure
+    from parsimony_ts._records import (
+        Count,
+        Explanation,
+        FileMeasurement,
+        FunctionMeasurement,
+        Measurement,
+        Note,
+    )
+    from parsimony_ts._scoring.summary import Summary
+else:
+
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        from parsimony_ts import _api, _records
+
+        return getattr(_records if hasattr(_records, name) else _api, name)
+
+    def __dir__() -> list[str]:
+        return __all__

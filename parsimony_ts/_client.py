@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 REQUEST, RESPONSE, NOTIFICATION = 0, 1, 2
 _GREETING_SECONDS = 20.0
 _TRIES = 5
+LARGEST_MESSAGE_BYTES = 64 << 20
 
 
 class DaemonLost(ParsimonyError):
@@ -66,6 +67,10 @@ class Connection:
         """Yields the name and the map of each notification, and returns the method's result."""
         self._number += 1
         request = msgpack.packb([REQUEST, self._number, method, [params]], unicode_errors="surrogateescape")
+        if len(request) > LARGEST_MESSAGE_BYTES:
+            raise InputError(
+                f"{method}: the request is over {LARGEST_MESSAGE_BYTES >> 20} MiB; pass a file's path"
+            )
         try:
             self._socket.sendall(request)
             while (message := self._receive())[0] == NOTIFICATION:

@@ -14,7 +14,7 @@ import msgpack
 import msgspec
 
 from parsimony_ts import _paths
-from parsimony_ts._client import NOTIFICATION, REQUEST, RESPONSE
+from parsimony_ts._client import LARGEST_MESSAGE_BYTES, NOTIFICATION, REQUEST, RESPONSE
 from parsimony_ts._daemon.log import log
 from parsimony_ts._errors import InputError, ParsimonyError
 from parsimony_ts._service.context import Context
@@ -22,7 +22,6 @@ from parsimony_ts._service.context import Context
 if TYPE_CHECKING:
     from parsimony_ts._daemon.server import Server
 
-LARGEST_MESSAGE_BYTES = 64 << 20
 _LONGEST_LIST = 1 << 18
 _CONCURRENT_REQUESTS = 16
 

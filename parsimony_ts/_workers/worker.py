@@ -54,7 +54,7 @@ class _Process:
                 pass_fds=ends,
                 cwd="/",
                 env=_launching.environment(),
-                process_group=0,  # Ctrl-C is for the parent, and the group takes in the worker's git processes
+                process_group=0,  # out of reach of Ctrl-C, and together with its git processes
             )
         except OSError as fault:
             self._files.close()

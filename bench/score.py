@@ -1,0 +1,182 @@
+"""How fast `score` is, as ratios to scorers on `ast` within this one run, and how much memory it takes."""
+
+import argparse
+import json
+import re
+import sys
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from bench import baselines
+from bench.processes import MB, cpu_seconds, peak_memory
+from bench.setting import Corpus, empty_home, find_corpus, read_records, run_json
+from parsimony_ts import _client
+from parsimony_ts._daemon import control
+from parsimony_ts._records import REFERENCE_RUN
+from parsimony_ts._workers.pool import cores
+
+_ADDED_LINE = re.compile(rb"^\+(?!\+\+ )[^\r\n]*[^\\\s]$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Timing:
+    seconds: float
+    peak_bytes: int
+    summary: dict[str, Any]
+
+    def __str__(self) -> str:
+        counts = f"{self.summary['records']:,} records, {self.summary['cached']:,} cached"
+        return f"{self.seconds:7.2f} s  {self.peak_bytes / MB:5,.0f} MB  {counts}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tasks", type=int, metavar="N", help="only N neighbouring tasks, for a quick look")
+    parser.add_argument(
+        "--no-baselines", action="store_true", help="skip the slow scorers, and so the ratios"
+    )
+    arguments = parser.parse_args()
+    with empty_home() as scratch:
+        corpus = _subset(find_corpus(), arguments.tasks, scratch)
+        print(
+            f"{cores()} cores, Python {sys.version.split()[0]}. Memory is the daemon, its workers and git.\n"
+        )
+        cold, cached = _cold_and_cached(corpus, scratch / "results.jsonl")
+        new_run, warm = _one_new_run(corpus, scratch / "new.jsonl")
+        once, tenfold = _tenfold(corpus, scratch)
+        _where_the_time_goes(corpus, cold.summary["records"])
+        rows = [("ten times the corpus, against once", tenfold.seconds / once.seconds, "at most", 11)]
+        if not arguments.no_baselines:
+            plain, by_run, best = _baselines(corpus, scratch / "results.jsonl")
+            rows[:0] = [
+                ("cold, against plain ast", plain / cold.seconds, "at least", 20),
+                ("cold, against the best ast", best / cold.seconds, "at least", 4),
+                ("cached, against plain ast", plain / cached.seconds, "at least", 100),
+                ("one new run, against plain ast", by_run[new_run] / warm.seconds, "at least", 20),
+            ]
+    peak = max(timing.peak_bytes for timing in (cold, cached, warm, once, tenfold))
+    _judge([*rows, ("peak memory in GB", peak / 1e9, "at most", 2)])
+
+
+def _timed(label: str, corpus: Corpus, output: Path) -> Timing:
+    """The real command, by the wall clock."""
+    with peak_memory() as peak:
+        start = time.perf_counter()
+        summary = run_json(*corpus.score_arguments(output))
+        seconds = time.perf_counter() - start
+    if summary["statuses"].keys() & {"error", "missing_source"}:
+        sys.exit(f"Not everything was scored: {summary['examples']}")
+    timing = Timing(seconds, peak.bytes, summary)
+    if label:
+        print(f"{label:<34}{timing}", flush=True)
+    return timing
+
+
+def _cold_and_cached(corpus: Corpus, output: Path) -> tuple[Timing, Timing]:
+    with empty_home() as home:
+        cold = _timed("cold", corpus, output)
+        control.stop()
+        cached = _timed("cached, after a restart", corpus, home / "again.jsonl")
+        if output.read_bytes() != (home / "again.jsonl").read_bytes():
+            sys.exit("The cache gave another results file.")
+    return cold, cached
+
+
+def _one_new_run(corpus: Corpus, output: Path) -> tuple[str, Timing]:
+    """The middle run is held back while the others warm the bases."""
+    new = corpus.runs[len(corpus.runs) // 2]
+    with empty_home():
+        _timed("", replace(corpus, runs=[run for run in corpus.runs if run != new]), output)
+        return new.name, _timed(f"one new run ({new.name[:18]})", replace(corpus, runs=[new]), output)
+
+
+def _tenfold(corpus: Corpus, scratch: Path) -> tuple[Timing, Timing]:
+    copies = [_write_copy(corpus, number, scratch / "copies") for number in range(10)]
+    with empty_home():
+        once = _timed("one altered copy, cold", replace(corpus, runs=copies[0]), scratch / "copies.jsonl")
+    with empty_home():
+        runs = [run for copy in copies for run in copy]
+        return once, _timed("ten altered copies, cold", replace(corpus, runs=runs), scratch / "copies.jsonl")
+
+
+def _write_copy(corpus: Corpus, number: int, folder: Path) -> list[Path]:
+    """The runs with a comment on each added line, so that no patch or new version is in two copies."""
+    mark = b"# copy %d" % number
+    runs: dict[Path, list[str]] = {}
+    for task, attempt in baselines.attempts(corpus):
+        patch = attempt.patch and mark + b"\n" + _ADDED_LINE.sub(rb"\g<0>  " + mark, attempt.patch)
+        row = {"instance_id": task.id, "model_patch": (patch or b"").decode(errors="replace")}
+        runs.setdefault(folder / f"{attempt.facts.run}-{number}", []).append(json.dumps(row) + "\n")
+    if number == 0:  # `score` adds the reference fixes themselves, once
+        runs.pop(folder / f"{REFERENCE_RUN}-0", None)
+    for run, rows in runs.items():
+        run.mkdir(parents=True)
+        (run / "all_preds.jsonl").write_text("".join(rows))
+    return list(runs)
+
+
+def _where_the_time_goes(corpus: Corpus, records: int) -> None:
+    """One more cold run, through the socket, whose notifications tell when each stage starts."""
+    params = {"runs": list(map(str, corpus.runs)), "tasks": str(corpus.tasks), "sources": str(corpus.sources)}
+    with empty_home():
+        starts = {"starting": time.perf_counter()}
+        with _client.connect() as connection:
+            for name, fields in connection.stream("score", {**params, "offline": True}):
+                if name != "warning":
+                    starts.setdefault(fields.get("stage", "writing"), time.perf_counter())
+            ends = [*list(starts.values())[1:], time.perf_counter()]
+            counters = connection.call("status", {})["counters"]
+        stages = {stage: end - start for (stage, start), end in zip(starts.items(), ends, strict=True)}
+        cpu = cpu_seconds()
+        for label, seconds in (("wall clock", stages), ("CPU", cpu)):
+            print(f"cold, {label}:", ", ".join(f"{name} {value:.2f} s" for name, value in seconds.items()))
+        print("cold, work:", ", ".join(f"{name} {value:,}" for name, value in counters.items()))
+    measuring, rest = (
+        1e6 / records * seconds / 60 for seconds in (cpu["workers"], cpu["daemon"] + cpu["git"])
+    )
+    print(f"a million such patches: {measuring:.0f} CPU minutes to share out, and {rest:.1f} that stay here")
+
+
+def _baselines(corpus: Corpus, results: Path) -> tuple[float, dict[str, float], float]:
+    start = time.perf_counter()
+    best_numbers = baselines.best(corpus)
+    best = time.perf_counter() - start
+    print(f"{'the best ast':<34}{best:7.2f} s", flush=True)
+    plain_numbers, by_run = baselines.plain(corpus)
+    plain = time.perf_counter() - start - best
+    print(f"{'plain ast':<34}{plain:7.2f} s")
+    ours = {
+        key: (each["added"], each["removed"])
+        for key, each in read_records(results).items()
+        if each["net"] is not None
+    }
+    differing = [
+        key for key, value in ours.items() if not value == plain_numbers.get(key) == best_numbers.get(key)
+    ]
+    if differing:
+        sys.exit(f"The scorers disagree on {len(differing)} attempts, such as {differing[0]}.")
+    print(f"All three scorers agree on all {len(ours):,} measured attempts.")
+    return plain, by_run, best
+
+
+def _subset(corpus: Corpus, tasks: int | None, scratch: Path) -> Corpus:
+    if tasks is None:
+        return corpus
+    rows = corpus.tasks.read_bytes().splitlines(keepends=True)
+    (scratch / "tasks.jsonl").write_bytes(b"".join(rows[len(rows) // 4 :][:tasks]))
+    return replace(corpus, tasks=scratch / "tasks.jsonl")
+
+
+def _judge(rows: Sequence[tuple[str, float, str, int]]) -> None:
+    met = [value >= target if bound == "at least" else value <= target for _, value, bound, target in rows]
+    print()
+    for (label, value, bound, target), good in zip(rows, met, strict=True):
+        print(f"{label:<36}{value:7.1f}  {bound} {target}{'' if good else '  MISSED'}")
+    sys.exit(not all(met))
+
+
+if __name__ == "__main__":
+    main()

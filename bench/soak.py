@@ -1,0 +1,179 @@
+"""Send one daemon a long, seeded mix of requests, good and bad, and see whether anything piles up."""
+
+import argparse
+import contextlib
+import json
+import random
+import socket
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import astuple, dataclass
+from pathlib import Path
+
+import psutil
+
+from bench.processes import MB, family, resident_bytes
+from bench.setting import empty_home
+from parsimony_ts import Client, InputError, _client, _paths
+from parsimony_ts._demo.building import build_sample
+
+_ROUNDS = 10
+# The caches are bounded, and may still be filling. Past half way, growth beyond this counts as a leak.
+_MOST_GROWTH = 1.10
+
+
+@dataclass(frozen=True)
+class Usage:
+    megabytes: int
+    descriptors: int
+    threads: int
+    git_processes: int
+
+
+class Mix:
+    """Each request checks its own answer. Most bring content that the daemon has not seen."""
+
+    def __init__(self, home: Path, seed: int) -> None:
+        self._home = home
+        self._sample = build_sample(home / "sample")
+        self._repo = next(self._sample.sources.glob("*/*"))
+        self._client = Client()
+        self._random = random.Random(seed)
+
+    def send(self) -> None:
+        weights: dict[Callable[[], None], int] = {
+            self.count: 400,
+            self.measure: 300,
+            self.measure_at_commit: 150,
+            self.bad_request: 40,
+            self.junk: 30,
+            self.vanish: 30,
+            self.diff: 25,
+            self.explain: 10,
+            self.hook: 7,
+            self.watch: 5,
+            self.score: 3,
+        }
+        self._random.choices(list(weights), list(weights.values()))[0]()
+
+    def count(self) -> None:
+        source, units = self._source()
+        _expect(self._client.count(source).units, units)
+
+    def measure(self, base: str | None = None) -> None:
+        patch, units = self._patch()
+        _expect(self._client.measure(patch, self._repo, base=base).net, units)
+
+    def measure_at_commit(self) -> None:
+        self.measure("HEAD")
+
+    def diff(self) -> None:
+        _expect(self._edit(), self._client.diff(self._repo).net)
+
+    def explain(self) -> None:
+        _expect(self._edit(), self._client.explain(self._repo).net)
+
+    def hook(self) -> None:
+        event = {"repo": str(self._repo), "session": str(self._random.randrange(500))}
+        with _client.connect() as connection:
+            connection.call("hook", {**event, "action": "start"})
+            self._edit()
+            _expect(sorted(connection.call("hook", event)), ["news", "over_budget", "text"])
+
+    def watch(self) -> None:
+        with contextlib.closing(self._client.watch(self._repo)) as measurements:
+            next(measurements)
+            units = self._edit()
+            next(each for each in measurements if each.net == units)
+
+    def score(self) -> None:
+        run = self._home / "preds.jsonl"
+        run.write_text(json.dumps({"instance_id": "list-each-item-once", "model_patch": self._patch()[0]}))
+        sample = self._sample
+        summary = self._client.score(run, sample.tasks, self._home / "out.jsonl", sources=sample.sources)
+        _expect(summary.statuses, {"measured": 7})
+
+    def bad_request(self) -> None:
+        with contextlib.suppress(InputError):
+            _expect(self._client.measure("", self._home / "absent"), "an error")
+
+    def junk(self) -> None:
+        self._send_and_go(self._random.randbytes(200))
+
+    def vanish(self) -> None:
+        self._send_and_go(
+            b"\x94\x00\x01\xa5count\x91\x81\xa6source\xa6x += 1"[: self._random.randint(20, 24)]
+        )
+
+    def _send_and_go(self, data: bytes) -> None:
+        with socket.socket(socket.AF_UNIX) as raw:
+            raw.connect(_paths.socket_path())
+            raw.sendall(data)
+
+    def _source(self) -> tuple[str, int]:
+        lines = self._random.randint(1, 30)
+        return "".join(f"name_{self._random.getrandbits(40)} = {line}\n" for line in range(lines)), 3 * lines
+
+    def _patch(self) -> tuple[str, int]:
+        source, units = self._source()
+        added = "".join(f"+{line}\n" for line in source.splitlines())
+        return f"--- /dev/null\n+++ b/pantry/added.py\n@@ -0,0 +1,{units // 3} @@\n{added}", units
+
+    def _edit(self) -> int:
+        source, units = self._source()
+        (self._repo / "pantry" / "draft.py").write_text(source)
+        return units
+
+
+def _expect(found: object, right: object) -> None:
+    if found != right:
+        sys.exit(f"Wrong answer: {found} against {right}")
+
+
+def _usage() -> Usage:
+    time.sleep(1)  # for the threads of the last requests to end
+    roles = family()
+    with contextlib.suppress(psutil.Error):
+        descriptors = sum(process.num_fds() for process in roles)
+        threads = sum(process.num_threads() for process in roles)
+        return Usage(round(resident_bytes() / MB), descriptors, threads, list(roles.values()).count("git"))
+    return _usage()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--requests", type=int, default=100_000)
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    each_round = arguments.requests // _ROUNDS
+    print(f"{'requests':>10}{'seconds':>10}{'MB':>13}{'descriptors':>13}{'threads':>13}{'git':>13}")
+    usages, daemons, start = [], set(), time.perf_counter()
+    with empty_home() as home:
+        mix = Mix(home, arguments.seed)
+        mix.score()
+        for number in range(1, _ROUNDS + 1):
+            for _ in range(each_round):
+                mix.send()
+            usages.append(_usage())
+            daemons |= {process.pid for process, role in family().items() if role == "daemon"}
+            figures = "".join(f"{figure:>13,}" for figure in astuple(usages[-1]))
+            print(f"{number * each_round:>10,}{time.perf_counter() - start:>10.0f}{figures}", flush=True)
+    earlier, last = usages[: _ROUNDS // 2], usages[-1]
+    grown = [
+        name
+        for name, allowed in (
+            ("megabytes", _MOST_GROWTH),
+            ("descriptors", 1),
+            ("threads", 1),
+            ("git_processes", 1),
+        )
+        if getattr(last, name) > allowed * max(getattr(usage, name) for usage in earlier)
+    ]
+    if grown or len(daemons) != 1:
+        sys.exit(f"FAILED: {', '.join(grown)} grew" if grown else "FAILED: the daemon was replaced")
+    print("PASSED")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,148 @@
+"""The Python API: the commands' own methods, called in this process or in the daemon."""
+
+import os
+from collections.abc import Callable, Generator, Mapping, Sequence
+from typing import Any, TypedDict, Unpack
+
+import msgspec
+
+from parsimony_ts import _client
+from parsimony_ts._records import Count, Explanation, Measurement
+from parsimony_ts._scoring.results_file import results_file
+from parsimony_ts._scoring.summary import Summary
+
+Text = str | bytes
+Place = str | os.PathLike[str]
+
+
+class Scope(TypedDict, total=False):
+    """Which files count. The patterns are those of `.gitignore`."""
+
+    include: Sequence[str]
+    exclude: Sequence[str]
+    max_file_bytes: int
+
+
+class PatchScope(Scope, total=False):
+    max_patch_bytes: int
+
+
+def count(source: Text, *, max_file_bytes: int | None = None) -> Count:
+    """The units of one file's source, in this process. Text is taken as UTF-8."""
+    return msgspec.convert(_here("count", source=source, max_file_bytes=max_file_bytes), Count)
+
+
+def compare(before: Text, after: Text, *, max_file_bytes: int | None = None) -> Measurement:
+    """The change from one version of a file to another, in this process. No scope rule applies."""
+    from parsimony_ts._measuring.changes import Change, Settings
+    from parsimony_ts._measuring.scope import scope_for
+    from parsimony_ts._scoring.jobs import decode, measure_safely
+    from parsimony_ts._service.requests import as_bytes
+
+    old, new = as_bytes("before", before), as_bytes("after", after)
+    settings = Settings(include=("*",), max_file_bytes=max_file_bytes or Settings().max_file_bytes)
+    file = scope_for(settings).select("source.py", None, lambda: old, lambda: new, new=False)
+    return decode(measure_safely(lambda: Change((file,)))[0])
+
+
+def measure(
+    patch: Text, repo: Place | None = None, *, base: str | None = None, **scope: Unpack[PatchScope]
+) -> Measurement:
+    """A unified diff against the commit `base`, or else against the files in `repo`, in this process."""
+    return msgspec.convert(_here("measure", patch=patch, repo=repo, base=base, **scope), Measurement)
+
+
+class Client:
+    """Asks the daemon, and starts it if need be. Threads may share a client."""
+
+    def count(self, source: Text, *, max_file_bytes: int | None = None) -> Count:
+        """As the function `count`."""
+        return msgspec.convert(_there("count", source=source, max_file_bytes=max_file_bytes), Count)
+
+    def measure(
+        self, patch: Text, repo: Place | None = None, *, base: str | None = None, **scope: Unpack[PatchScope]
+    ) -> Measurement:
+        """As the function `measure`."""
+        return msgspec.convert(_there("measure", patch=patch, repo=repo, base=base, **scope), Measurement)
+
+    def diff(
+        self, repo: Place = ".", revision: str | None = None, *, staged: bool = False, **scope: Unpack[Scope]
+    ) -> Measurement:
+        """The working tree, the index, or a range such as `main...HEAD`."""
+        return msgspec.convert(
+            _there("diff", repo=repo, revision=revision, staged=staged, **scope), Measurement
+        )
+
+    def explain(
+        self,
+        repo: Place = ".",
+        revision: str | None = None,
+        *,
+        staged: bool = False,
+        patch: Text | None = None,
+        **scope: Unpack[Scope],
+    ) -> Explanation:
+        """As `diff`, with where the units went. A `patch` applies to `revision`, or else to the files."""
+        fields = _there("explain", repo=repo, revision=revision, staged=staged, patch=patch, **scope)
+        return msgspec.convert(fields, Explanation)
+
+    def watch(
+        self, repo: Place = ".", *, base: str | None = None, **scope: Unpack[Scope]
+    ) -> Generator[Measurement, None, None]:
+        """The working tree's measurement, at once and after each change, until the generator is closed."""
+        with _client.connect() as connection:
+            for name, fields in connection.stream("watch", _params({"repo": repo, "base": base, **scope})):
+                if name == "watch":
+                    yield msgspec.convert(fields, Measurement)
+
+    def score(
+        self,
+        runs: Place | Sequence[Place],
+        tasks: Place,
+        output: Place,
+        *,
+        sources: Place | None = None,
+        offline: bool = False,
+        options: Mapping[str, str | bool] | None = None,
+        scheduler: str | None = None,
+        jobs: int | None = None,
+        timeout: float | None = None,
+        on_progress: Callable[[int, int], None] | None = None,
+        **scope: Unpack[PatchScope],
+    ) -> Summary:
+        """Write the results file `output`. `options` holds the flags that describe runs, such as `model`."""
+        names = [os.fspath(run) for run in ([runs] if isinstance(runs, str | os.PathLike) else runs)]
+        inputs = {"runs": names, "tasks": tasks, "sources": sources, "offline": offline}
+        work = {"options": dict(options or {}), "scheduler": scheduler, "jobs": jobs, "timeout": timeout}
+        with (
+            results_file(os.fspath(output), [*names, os.fspath(tasks)]) as write,
+            _client.connect() as connection,
+        ):
+
+            def on_notification(name: str, fields: Any) -> None:
+                if name == "records":
+                    write(fields["lines"])
+                elif name == "progress" and on_progress and fields["total"]:
+                    on_progress(fields["done"], fields["total"])
+
+            summary = connection.call("score", _params({**inputs, **work, **scope}), on_notification)
+        return msgspec.convert(summary, Summary)
+
+
+def _here(method: str, **given: object) -> Any:
+    from parsimony_ts._service import call_here
+
+    return call_here(method, _params(given))
+
+
+def _there(method: str, **given: object) -> Any:
+    with _client.connect() as connection:
+        return connection.call(method, _params(given))
+
+
+def _params(given: Mapping[str, object]) -> dict[str, object]:
+    return {
+        name: os.fspath(value) if isinstance(value, os.PathLike) else value
+        for name, value in given.items()
+        if value is not None
+    }

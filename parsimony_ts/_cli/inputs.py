@@ -1,0 +1,55 @@
+"""Standard input and pipes belong to the client alone, so their content has to be carried to the daemon."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from parsimony_ts._errors import InputError
+
+_INLINE_BYTES = 8 << 20
+
+
+def is_shared(argument: str) -> bool:
+    """Whether another process would find the same under this name. It may be that both find nothing."""
+    if argument == "-" or os.path.abspath(argument).startswith(("/dev/fd/", "/dev/stdin", "/proc/self/")):
+        return False
+    return os.path.isfile(argument) or os.path.isdir(argument) or not os.path.exists(argument)
+
+
+@contextlib.contextmanager
+def carried(argument: str, limit: int) -> Iterator[bytes | str]:
+    """A pipe's bytes or, if they are many, the name of a temporary copy that ends soon after `limit`."""
+    with _open(argument) as stream:
+        data = stream.read(_INLINE_BYTES)
+        if len(data) < _INLINE_BYTES:
+            yield data
+            return
+        import tempfile
+
+        with tempfile.NamedTemporaryFile(prefix="parsimony-ts-") as copy:
+            while data and copy.tell() <= limit:
+                copy.write(data)
+                data = stream.read(_INLINE_BYTES)
+            copy.flush()
+            yield copy.name
+
+
+@contextlib.contextmanager
+def patch_params(argument: str, limit: int | None) -> Iterator[dict[str, str | bytes]]:
+    """The parameter `patch` or `patch_file` for a command's argument."""
+    if is_shared(argument):
+        yield {"patch_file": argument}
+        return
+    from parsimony_ts._measuring.changes import Settings
+
+    with carried(argument, limit or Settings().max_patch_bytes) as content:
+        yield {"patch" if isinstance(content, bytes) else "patch_file": content}
+
+
+def _open(argument: str) -> contextlib.AbstractContextManager[BinaryIO]:
+    try:
+        return contextlib.nullcontext(sys.stdin.buffer) if argument == "-" else open(argument, "rb")
+    except OSError as fault:
+        raise InputError(f"{argument}: {fault.strerror}") from None

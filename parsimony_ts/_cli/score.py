@@ -1,0 +1,145 @@
+"""`score`."""
+
+import contextlib
+import shlex
+import sys
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import typer
+
+from parsimony_ts._cli import options
+from parsimony_ts._cli.inputs import is_shared
+from parsimony_ts._cli.printing import clean, plural, print_json, warn
+from parsimony_ts._cli.progress import progress_bar
+from parsimony_ts._scoring.results_file import results_file
+
+_MEANINGS = {
+    "empty": "there is no patch",
+    "out_of_scope": "only skipped files change, such as tests",
+    "not_applied": "the patch is not a diff, or does not fit its base",
+    "syntax_error": "a changed file is not valid Python",
+    "missing_source": "the repository or the base commit cannot be had",
+    "too_large": "past --max-file-bytes or --max-patch-bytes",
+    "unsupported": "valid Python that cannot be counted exactly",
+    "error": "a fault of ours",
+}
+
+
+def _text(metavar: str, description: str) -> Any:
+    return typer.Option(metavar=metavar, help=description)
+
+
+def score(
+    runs: Annotated[
+        list[str], typer.Argument(metavar="RUN...", help="Folders, predictions files or published names.")
+    ],
+    tasks: Annotated[str, _text("FILE", "The task list: a file, a folder or a published name.")],
+    output: Annotated[
+        str,
+        typer.Option("--output", "-o", metavar="FILE", help="The results file, or - for standard output."),
+    ],
+    sources: Annotated[
+        str | None, _text("DIR", "A folder of clones. Other repositories are fetched.")
+    ] = None,
+    offline: Annotated[bool, typer.Option("--offline", help="Use only what is on this machine.")] = False,
+    name: Annotated[str | None, _text("TEXT", "The run's name, in place of its folder's or file's.")] = None,
+    model: Annotated[str | None, _text("TEXT", "The model behind the runs.")] = None,
+    reasoning: Annotated[str | None, _text("TEXT", "Its reasoning level.")] = None,
+    agent: Annotated[str | None, _text("TEXT", "The agent that drove it.")] = None,
+    organisation: Annotated[str | None, _text("TEXT", "Who made it.")] = None,
+    verified: Annotated[
+        bool | None, typer.Option("--verified/--unverified", help="Whether the benchmark graded the runs.")
+    ] = None,
+    benchmark: Annotated[str | None, _text("TEXT", "The benchmark. Each gets a board of its own.")] = None,
+    predictions: Annotated[
+        str | None, _text("PATH", "Which file or folder of a run has its patches.")
+    ] = None,
+    verdicts: Annotated[str | None, _text("FILE", "Which file has a run's verdicts.")] = None,
+    include: options.Include = None,
+    exclude: options.Exclude = None,
+    max_file_bytes: options.MaxFileBytes = None,
+    max_patch_bytes: options.MaxPatchBytes = None,
+    scheduler: Annotated[str | None, _text("ADDRESS", "Measure on this Dask cluster.")] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="Use at most N cores.")] = None,
+    timeout: Annotated[
+        float | None, _text("SECONDS", "Give up on a patch after so long.  [default: 120]")
+    ] = None,
+    as_json: options.Json = False,
+    no_daemon: options.NoDaemon = False,
+) -> None:
+    """Score agents' runs into a results file, for `board`.
+
+    \b
+    Examples:
+      parsimony-ts score runs/* --tasks tasks.jsonl --sources clones -o results.jsonl
+      parsimony-ts score 'swe-bench:bash-only/*' --tasks swe-bench-verified -o results.jsonl
+    """
+    labels = {"model": model, "reasoning": reasoning, "agent": agent, "organisation": organisation}
+    reading = {"name": name, "predictions": predictions, "verdicts": verdicts}
+    params = {
+        "runs": runs,
+        "tasks": tasks,
+        "sources": sources,
+        "offline": offline,
+        "options": {**labels, **reading, "verified": verified, "benchmark": benchmark},
+        "include": include,
+        "exclude": exclude,
+        "max_file_bytes": max_file_bytes,
+        "max_patch_bytes": max_patch_bytes,
+        "scheduler": scheduler,
+        "jobs": jobs,
+        "timeout": timeout,
+    }
+    inputs = [*runs, tasks, *filter(None, [verdicts])]
+    # The daemon cannot open this process's pipes.
+    summary = score_into(output, params, no_daemon=no_daemon or not all(map(is_shared, inputs)))
+    if output in ("-", "/dev/stdout"):
+        print(describe(summary), file=sys.stderr)
+    elif as_json:
+        print_json(summary)
+    else:
+        print(describe(summary))
+        print(f"\nWrote {clean(output)}. Next: parsimony-ts board {clean(shlex.quote(output))}")
+    sys.exit(exit_status(summary))
+
+
+def exit_status(summary: Mapping[str, Any]) -> int:
+    return 1 if summary["statuses"].keys() & {"missing_source", "error"} else 0
+
+
+def score_into(output: str, params: Mapping[str, Any], *, no_daemon: bool) -> dict[str, Any]:
+    """Write the results file, showing progress and warnings, and return the summary."""
+    destination = contextlib.nullcontext(sys.stdout.buffer.write) if output in ("-", "/dev/stdout") else None
+    with (
+        destination or results_file(output, [*params["runs"], params["tasks"]]) as write,
+        progress_bar() as show,
+    ):
+
+        def on_notification(name: str, fields: Any) -> None:
+            if name == "progress":
+                show(fields)
+            elif name == "warning":
+                warn(fields["message"])
+            elif name == "records":
+                show(None)
+                write(fields["lines"])
+
+        summary: dict[str, Any] = options.ask(
+            "score", params, no_daemon=no_daemon, on_notification=on_notification
+        )
+    return summary
+
+
+def describe(summary: Mapping[str, Any]) -> str:
+    cached = f" ({summary['cached']:,} from the cache)" if summary["cached"] else ""
+    lines = [f"Scored {plural(summary['records'], 'attempt')} of {plural(summary['runs'], 'run')}{cached}."]
+    width = len(f"{summary['records']:,}") + 2
+    for status, number in summary["statuses"].items():
+        lines.append(f"{number:>{width},}  {status:<15} {_MEANINGS.get(status, '')}".rstrip())
+        lines += [
+            clean(f"{'':>{width}}    e.g. {each['run']}, {each['task']}: {each['message']}")
+            for each in summary["examples"]
+            if each["status"] == status
+        ]
+    return "\n".join(lines)

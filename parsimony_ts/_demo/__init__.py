@@ -1,0 +1,1 @@
+"""The made-up sample that `demo` scores."""

@@ -1,0 +1,122 @@
+"""`score`: runs and tasks to records, which are sent as notifications."""
+
+import contextlib
+import sqlite3
+import time
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+
+from parsimony_ts import _paths
+from parsimony_ts._errors import InputError, ParsimonyError
+from parsimony_ts._records import record_line
+from parsimony_ts._runs.model import Access, RunOptions
+from parsimony_ts._runs.reading import read_attempts, read_tasks
+from parsimony_ts._scoring.bases import Bases
+from parsimony_ts._scoring.cache import ResultCache
+from parsimony_ts._scoring.crew import Crew, LocalCrew
+from parsimony_ts._scoring.scoring import Progress, Scoring
+from parsimony_ts._scoring.spool import Spool
+from parsimony_ts._scoring.summary import Summary, Tally
+from parsimony_ts._service.context import Context
+from parsimony_ts._service.requests import Request
+from parsimony_ts._sources.locating import GITHUB, GITHUB_VARIABLE, Sources
+from parsimony_ts._workers.worker import Cancelled
+
+_CHUNK_BYTES = 1 << 18
+_PROGRESS_SECONDS = 0.1
+
+
+class ScoreRequest(Request, frozen=True, kw_only=True):
+    runs: tuple[str, ...]
+    tasks: str
+    sources: str | None = None
+    offline: bool = False
+    options: RunOptions = RunOptions()
+    scheduler: str | None = None
+    jobs: Annotated[int, msgspec.Meta(gt=0)] | None = None
+    timeout: Annotated[float, msgspec.Meta(gt=0)] = 120.0
+
+
+def score(request: ScoreRequest, context: Context) -> Summary:
+    try:
+        with contextlib.ExitStack() as resources:
+            return _score(request, context, resources)
+    except (sqlite3.Error, OSError) as fault:
+        cause = getattr(fault, "strerror", None) or fault
+        raise ParsimonyError(
+            f"Cannot write working files in {_paths.cache_folder()} or TMPDIR: {cause}"
+        ) from None
+
+
+def _score(request: ScoreRequest, context: Context, resources: contextlib.ExitStack) -> Summary:
+    warnings: list[str] = []
+
+    def warn(message: str) -> None:
+        warnings.append(message)
+        context.notify("warning", {"message": message})
+
+    settings, sources = request.settings(skip_scratch=True), _sources(request, context)
+    access = Access(context.cwd or Path("/"), _paths.downloads_folder(), request.offline, context.environment)
+    tasks = read_tasks(request.tasks, access)
+    for message in tasks.warnings:
+        warn(message)
+    scoring = Scoring(
+        tasks=tasks.tasks,
+        bases=Bases(tasks.tasks, sources, settings),
+        settings=settings,
+        seconds=request.timeout,
+        crew=resources.enter_context(contextlib.closing(_crew(request, context))),
+        cache=resources.enter_context(contextlib.closing(ResultCache(_paths.cache_folder()))),
+        spool=resources.enter_context(contextlib.closing(Spool(_paths.cache_folder()))),
+        progress=_progress(context),
+    )
+    cached = scoring.look_up(read_attempts(request.runs, tasks, request.options, access, warn))
+    context.pool.add_result_hits(cached)
+    scoring.measure()
+    return _send_records(scoring.spool, context).summary(cached, tuple(warnings))
+
+
+def _sources(request: ScoreRequest, context: Context) -> Sources:
+    folder = None if request.sources is None else context.path(request.sources)
+    if folder and not folder.is_dir():
+        raise InputError(f"{folder}: no such folder (--sources)")
+    github = context.environment.get(GITHUB_VARIABLE) or GITHUB
+    return Sources(folder and folder.resolve(), _paths.sources_folder(), request.offline, github)
+
+
+def _crew(request: ScoreRequest, context: Context) -> Crew:
+    if request.scheduler is None:
+        return LocalCrew(context.pool.bulk[: request.jobs], context.pool.homes)
+    from parsimony_ts._scoring.cluster import DaskCrew
+
+    return DaskCrew(request.scheduler)
+
+
+def _progress(context: Context) -> Progress:
+    last = ("", 0.0)
+
+    def progress(stage: str, done: int, total: int | None) -> None:
+        nonlocal last
+        if context.cancelled.is_set():
+            raise Cancelled
+        if stage != last[0] or done == total or time.monotonic() - last[1] > _PROGRESS_SECONDS:
+            context.notify("progress", {"stage": stage, "done": done, "total": total})
+            last = (stage, time.monotonic())
+
+    return progress
+
+
+def _send_records(spool: Spool, context: Context) -> Tally:
+    tally, lines = Tally(), bytearray()
+    for facts, measurement in spool.records():
+        tally.add(facts, measurement)
+        lines += record_line(facts, measurement)
+        if len(lines) > _CHUNK_BYTES:
+            if context.cancelled.is_set():
+                raise Cancelled
+            context.notify("records", {"lines": bytes(lines)})
+            lines.clear()
+    context.notify("records", {"lines": bytes(lines)})
+    return tally

@@ -1,0 +1,114 @@
+import contextlib
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+import tree_sitter_python
+
+from parsimony_ts import Client, _client
+from parsimony_ts._scoring.cache import ResultCache
+from tests.daemon.installations import append, install_copy
+from tests.scoring.conftest import BASE, patch
+
+
+def score(benchmark, **options):
+    folder = benchmark.folder
+    return Client().score(
+        benchmark.runs, folder / "tasks.jsonl", benchmark.output, sources=folder / "sources", **options
+    )
+
+
+def status():
+    with _client.connect() as connection:
+        return connection.call("status", {})
+
+
+def test_it_outlives_the_daemon_and_needs_no_worker(fresh_cli, benchmark):
+    benchmark.many(30)
+    assert score(benchmark).cached == 0
+    first = benchmark.output.read_bytes()
+    fresh_cli.stop_daemon()
+    assert score(benchmark).cached == 30
+    assert benchmark.output.read_bytes() == first
+    assert (status()["counters"]["result_hits"], status()["workers"]) == (30, [])
+
+
+def test_other_settings_another_reference_or_a_moved_branch_never_get_an_old_result(benchmark):
+    def again(**options):
+        return score(benchmark, **options).cached, *benchmark.records("status")[:1]
+
+    benchmark.tasks(t={"base_commit": "main"})
+    benchmark.run("run", t=patch(8))
+    assert again() == (0, "measured")
+    assert again() == (1, "measured")
+    assert again(exclude=["pkg/"]) == (0, "out_of_scope")
+    assert again(max_file_bytes=30) == (0, "too_large")
+    benchmark.tasks(t={"base_commit": "main", "patch": patch(8)})
+    assert again() == (0, "measured")
+    benchmark.repo.commit({"pkg/a.py": "def (\n" + BASE})
+    assert again() == (0, "syntax_error")
+
+
+def test_a_missing_source_is_not_remembered(benchmark):
+    benchmark.many(1)
+    objects = benchmark.repo.path / ".git" / "objects" / benchmark.commit[:2]
+    objects.rename(benchmark.folder / "aside")
+    assert score(benchmark).statuses == {"missing_source": 1}
+    (benchmark.folder / "aside").rename(objects)
+    assert score(benchmark).statuses == {"measured": 1}
+
+
+def test_another_engine_query_or_grammar_never_gets_an_old_result(fresh_cli, benchmark, tmp_path):
+    def cached():
+        return fresh_cli.json(*benchmark.arguments("--no-daemon"), env=copy)["cached"]
+
+    benchmark.many(1)
+    root = tmp_path / "installed"
+    copy = install_copy(root)
+    assert [cached(), cached()] == [0, 1]
+    append(root / "parsimony_ts" / "_measuring" / "scope.py", "# changed\n")
+    assert cached() == 0
+    append(next(root.rglob("*.scm")), "; changed\n")
+    assert cached() == 0
+    (root / "tree_sitter_python").symlink_to(Path(tree_sitter_python.__file__).parent)
+    (root / "tree_sitter_python-9.0.dist-info").mkdir()
+    assert cached() == 0
+
+
+DAMAGE = {
+    "deleted": lambda file: shutil.rmtree(file.parent),
+    "junk": lambda file: file.write_bytes(b"junk" * 5000),
+    "cut off": lambda file: file.write_bytes(file.read_bytes()[:5000]),
+    "pages overwritten": lambda file: file.write_bytes(
+        file.read_bytes()[:4096] + random.Random(1).randbytes(20000)
+    ),
+    "a number changed": lambda file: file.write_bytes(
+        file.read_bytes().replace(b"\xa3net\x03", b"\xa3net\x04")
+    ),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_cache_is_rebuilt(cli, benchmark, damage):
+    nets = benchmark.many(5)
+    score(benchmark)
+    DAMAGE[damage](cli.home / "cache" / "results.sqlite")
+    assert score(benchmark).cached < 5
+    assert benchmark.records("net") == nets
+    assert score(benchmark).cached == 5
+
+
+def test_it_is_bounded_and_drops_the_oldest(tmp_path):
+    with contextlib.closing(ResultCache(tmp_path, largest_bytes=200_000)) as cache:
+        for number in range(2000):
+            cache.put([(b"%d" % number, bytes(1000))])
+        assert (cache.get(b"0"), cache.get(b"1999")) == (None, bytes(1000))
+    assert sum(file.stat().st_size for file in tmp_path.iterdir()) < 250_000
+
+
+def test_measure_at_a_commit_uses_it(benchmark):
+    hits = status()["counters"]["result_hits"]
+    first, second = (Client().measure(patch(2), benchmark.repo.path, base="HEAD") for _ in range(2))
+    assert (first, first.net) == (second, 6)
+    assert status()["counters"]["result_hits"] == hits + 1
