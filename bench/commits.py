@@ -80,13 +80,17 @@ def _check(connection: Connection, clone: Path, commit: str) -> Counter[str]:
         for file in measurement["files"]
         if file["status"] != "skipped"
     }
+    # An older `ast` rejects newer syntax, so its "no" decides nothing.
+    newer = [path for path in found if expected.get(path) == "syntax_error" != found[path]]
+    unjudged = {path: found[path] for path in newer if sys.version_info < (3, 14)}
+    expected |= unjudged
     numbers = [each for each in expected.values() if isinstance(each, tuple)]
     net = sum(added - removed for added, removed in numbers) if len(numbers) == len(files) else None
     wrong = (found, measurement["net"]) != (expected, net)
     if wrong:
         print(clone.name, commit, found.items() - expected.items(), "for", expected.items() - found.items())
     renames = sum(file.old_path is not None for file in files)
-    return Counter(commits=1, files=len(files), renames=renames, wrong=int(wrong))
+    return Counter(commits=1, files=len(files), renames=renames, unjudged=len(unjudged), wrong=int(wrong))
 
 
 def main() -> None:
@@ -107,6 +111,8 @@ def main() -> None:
         finally:
             control.stop()
     print(", ".join(f"{total[name]:,} {name}" for name in ("clones", "commits", "files", "renames", "wrong")))
+    if total["unjudged"]:
+        print(f"Files that this Python cannot parse, and so were not judged: {total['unjudged']}")
     sys.exit(bool(total["wrong"] or not total["files"]))
 
 

@@ -18,6 +18,11 @@ def print_explanation(fields: Mapping[str, Any]) -> None:
             out.print(clean(file.path), style="bold", soft_wrap=True)
             print_lines(file.lines, out, change=True)
             out.print()
+    if explanation.source:
+        out.print(
+            "The end of a block is a unit too. It has no mark, and counts on the block's last line.\n",
+            style="dim",
+        )
     if explanation.functions:
         rows = table("added", "removed", "net", last="function or class")
         for each in sorted(explanation.functions, key=lambda each: -each.net):
@@ -27,4 +32,4 @@ def print_explanation(fields: Mapping[str, Any]) -> None:
         out.print()
     print_measurement(explanation)
     if explanation.moved is not None and explanation.added:
-        out.print(f"Of the {explanation.added:,} added, {explanation.moved:,} were only moved.")
+        out.print(f"Only moved: {explanation.moved:,} of the {explanation.added:,} added.")

@@ -10,6 +10,7 @@ _LARGE = (
     "┃ ┃  ┃  ┏━┛ ╺━┫ ┗━┫ ┗━┓ ┣━┓   ┃ ┣━┫ ┗━┫ ╺╋╸ ╺━╸  ┏┛ ",
     "┗━┛ ╺┻╸ ┗━╸ ┗━┛   ╹ ┗━┛ ┗━┛   ╹ ┗━┛ ┗━┛          ╹  ",
 )
+_WIDEST_BAR = 6
 _RISING = " ▁▂▃▄▅▆▇█"
 _HANGING = " ▔▔▀▀▀███"
 
@@ -27,24 +28,27 @@ def bar(share: float, width: int) -> str:
 
 
 def chart(values: Sequence[int], width: int, height: int, style: Callable[[int], str]) -> list[Text]:
-    """The values stretched or thinned to `width` columns, which rise from zero or hang below it."""
-    columns = [values[((place + 1) * len(values) - 1) // width] for place in range(width)]
+    """A bar a value, rising from zero or hanging below it. Bars narrow as they crowd, and then thin out."""
+    count = min(len(values), width)
+    bars = [values[((place + 1) * len(values) - 1) // count] for place in range(count)]
+    pitch = min(width // count, _WIDEST_BAR)
     high, low = max(0, *values), min(0, *values)
-    above = (
-        height if not low else 0 if not high else min(max(round(height * high / (high - low)), 1), height - 1)
-    )
+    above = height
+    if low:
+        above = min(max(round(height * high / (high - low)), 1), height - 1) if high else 0
     step = max(high / max(above, 1), -low / max(height - above, 1)) or 1
-    rows = []
-    for level in range(above - 1, above - height - 1, -1):
-        row = Text()
-        for value in columns:
-            blocks, filled = (
-                (_RISING, value / step - level) if level >= 0 else (_HANGING, -value / step + level + 1)
-            )
-            eighths = min(max(round(8 * filled), 0), 8)
-            if not eighths and (level == 0 <= value or level == -1 == -(value < 0 or not above)):
-                row.append(blocks[1], style(value) if value else "dim")  # the line of zero
-            else:
-                row.append(blocks[eighths], style(value))
-        rows.append(row)
-    return rows
+
+    def block(value: int, level: int) -> str:
+        """Levels count up from 0 and down from -1. Next to zero, even nothing shows as a line."""
+        if level >= 0:
+            least = level == 0 and value >= 0
+            return _RISING[min(max(round(8 * (value / step - level)), least), 8)]
+        least = level == -1 and (value < 0 or not above)
+        return _HANGING[min(max(round(8 * (level + 1 - value / step)), least), 8)]
+
+    return [
+        Text.assemble(
+            *(((block(value, level) * max(pitch - 1, 1)).ljust(pitch), style(value)) for value in bars)
+        )
+        for level in range(above - 1, above - height - 1, -1)
+    ]

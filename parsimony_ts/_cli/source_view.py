@@ -18,7 +18,7 @@ def print_lines(lines: Sequence[MarkedLine], out: Console, *, change: bool) -> N
     units_width = len(str(max((line.units for line in lines), default=0))) + change
     carets = not out.is_terminal or out.is_dumb_terminal
     shown, function = [], None
-    for line in lines:
+    for line in _old_before_new(lines):
         if change and function != line.function:
             function = line.function
             shown.append(Text(f"  in {clean(function)}", "cyan"))
@@ -38,6 +38,20 @@ def print_lines(lines: Sequence[MarkedLine], out: Console, *, change: bool) -> N
     for row in shown:
         row.rstrip()
         out.print(row, soft_wrap=True)
+
+
+def _old_before_new(lines: Sequence[MarkedLine]) -> list[MarkedLine]:
+    """Within a run of adjoining lines, each version reads in one piece, as in a diff."""
+    runs, run = [], 0
+    last: dict[str, MarkedLine] = {}
+    for line in lines:
+        if any(line.function != each.function for each in last.values()) or (
+            line.number > last.get(line.side, line).number + 1
+        ):
+            run, last = run + 1, {}
+        last[line.side] = line
+        runs.append((run, line.side == "after"))
+    return [line for _, line in sorted(zip(runs, lines, strict=True), key=lambda placed: placed[0])]
 
 
 def _pieces(line: MarkedLine) -> Iterator[tuple[str, bool]]:

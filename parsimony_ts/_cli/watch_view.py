@@ -7,7 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 import msgspec
-from rich.cells import cell_len
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console, ConsoleOptions
 from rich.text import Text
 
@@ -15,7 +15,7 @@ from parsimony_ts._cli import glyphs
 from parsimony_ts._cli.printing import clean, signed
 from parsimony_ts._records import FunctionMeasurement, Measurement
 
-_WIDEST, _TWO_COLUMNS, _NARROW = 140, 96, 56
+_WIDEST, _TWO_COLUMNS, _NARROW, _GUTTER = 140, 76, 56, 4
 _LONGEST_HISTORY = 4096
 
 Row = tuple[int, str, str]  # a net, a name, and where that is
@@ -43,8 +43,11 @@ class WatchView:
             self._warning = fields["message"]
             return
         self.latest = update = msgspec.convert(fields, Update)
-        if update.net is not None:
-            self._good, self._changed = update, time.time()
+        earlier = self._good
+        if update.net is not None or earlier.net is None:
+            self._good = update
+        if update.net is not None and (update.added, update.removed) != (earlier.added, earlier.removed):
+            self._changed = time.time()
             if len(self._history) >= _LONGEST_HISTORY:
                 del self._history[1::2]
             self._history.append(update.net)
@@ -58,26 +61,24 @@ class WatchView:
     def _lines(self, console: Console, width: int, height: int) -> list[Text]:
         if self.latest is None:
             return [Text("Looking at the working tree…", "dim")]
-        stale = self.latest.net is None
         top = [self._title(self.latest, width), Text("─" * width, "dim")]
         # Below the numbers, so that these stay put when a remark comes and goes.
-        remarks = [line for remark in self._remarks(self.latest) for line in remark.wrap(console, width)[:3]]
-        remarks = [Text(), *remarks[: max(height // 4, 2)]] if remarks else []
-        body = _totals(self._good, width)
-        if self._good.net is not None and self._good.budget is not None:
-            body += [Text(), _budget(self._good.net, self._good.budget, width)]
+        remarks = _fitted(list(self._remarks(self.latest)), console, width, max(height // 5, 2))
+        room = max(height - len(top) - len(remarks), 0)
+        body = _summary(self._good, width)
         if self._history and height >= 16:
-            body += [Text(), *self._chart(width, min(max(height // 6, 2), 6))]
-        room = height - len(top) - len(body) - len(remarks)
-        body += _growth(self._good, width, room)
-        if stale:
+            body += [
+                Text(),
+                *self._chart(width, max(2, min(height // (6 if width >= _TWO_COLUMNS else 9), 6))),
+            ]
+        body += _growth(self._good, width, room - len(body))
+        if self.latest.net is None:
             body = [Text(line.plain, "dim") for line in body]
-        filler = [Text()] * (height - len(top) - len(body) - len(remarks))
-        return [*top, *body[: height - len(top) - len(remarks)], *filler, *remarks]
+        return [*top, *(body + [Text()] * room)[:room], *remarks]
 
     def _title(self, latest: Update, width: int) -> Text:
         if latest.net is None:
-            state = Text(" STALE ", "bold reverse yellow")
+            state = Text(" STALE ", "black on yellow")
         else:
             state = Text("● polling" if self._warning else "● live", "green")
         since = f"since {latest.base[:7]}" if latest.base else "no commit yet"
@@ -100,27 +101,58 @@ class WatchView:
         history, budget = self._history, self._good.budget
 
         def style(net: int) -> str:
-            return "red" if budget is not None and net > budget else "green" if net < 0 else "cyan"
+            if budget is not None and net > budget:
+                return "red"
+            return "green" if net < 0 else "cyan" if net else "dim"
 
         labels = [""] * height
         labels[0], labels[-1] = signed(max(0, *history)) if any(history) else "", signed(min(0, *history))
         margin = max(map(len, labels)) + 1
         rows = glyphs.chart(history, width - margin, height, style)
-        first, last = (
-            time.strftime("%H:%M", time.localtime(each)) for each in (self._started, self._changed)
+        times = (time.strftime("%H:%M", time.localtime(each)) for each in (self._started, self._changed))
+        caption = "net after each change" + (
+            f", {' to '.join(dict.fromkeys(times))}" if width >= _NARROW else ""
         )
-        axis = first + "net after each change".center(width - margin - 10) + last
-        axis = axis if len(axis) <= width - margin - (width < 40) else first + last.rjust(width - margin - 5)
-        lines = [
+        return [
             Text.assemble((f"{label} ".rjust(margin), "dim"), row)
-            for label, row in zip(labels, rows, strict=True)
+            for label, row in zip([*labels, ""], [*rows, Text(caption, "dim")], strict=True)
         ]
-        return [*lines, Text(" " * margin + axis, "dim")]
+
+
+def _fitted(remarks: Sequence[Text], console: Console, width: int, height: int) -> list[Text]:
+    """Each remark gets its share of the lines, and those that get none are counted."""
+    shown = remarks if len(remarks) <= height else remarks[: height - 1]
+    lines = [Text()] if remarks else []
+    for remark in shown:
+        wrapped, share = list(remark.wrap(console, width)), height // len(shown)
+        # The last line takes all the rest, and is cut with an ellipsis as any long line is.
+        lines += wrapped[: share - 1]
+        if rest := wrapped[share - 1 :]:
+            lines.append(Text().join(rest))
+    if len(shown) < len(remarks):
+        lines.append(Text(f"  and {len(remarks) - len(shown):,} more", "dim"))
+    return lines
+
+
+def _beside(left: list[Text], right: list[Text], width: int) -> list[Text]:
+    """Two columns, the second of which starts at `width`."""
+    for line in left:
+        line.truncate(width, pad=True)
+    return [a + b for a, b in zip_longest(left, right, fillvalue=Text(" " * width))]
+
+
+def _summary(update: Update, width: int) -> list[Text]:
+    if update.net is None or update.budget is None:
+        return _totals(update, width)
+    if width < _TWO_COLUMNS:
+        return [*_totals(update, width), *_budget(update.net, update.budget, width)]
+    half = (width - _GUTTER) // 2
+    return _beside(_totals(update, half), _budget(update.net, update.budget, half), width - half)
 
 
 def _totals(update: Update, width: int) -> list[Text]:
     if update.net is None:
-        return [Text("No numbers yet.")]
+        return [Text("No total until every changed file can be measured.")]
     over = update.budget is not None and update.net > update.budget
     style = "bold red" if over else "bold green" if update.net < 0 else "bold cyan"
     parts = [
@@ -140,16 +172,17 @@ def _totals(update: Update, width: int) -> list[Text]:
     ]
 
 
-def _budget(net: int, budget: int, width: int) -> Text:
+def _budget(net: int, budget: int, width: int) -> list[Text]:
     over = net > budget
     verdict = f"{net - budget:,} over" if over else f"{budget - net:,} left"
     colour = "red" if over else "yellow" if 0 < 0.8 * budget < net else "cyan"
-    label = f"budget {budget:,} "
-    room = max(width - len(label) - len(verdict) - 1, 0)
-    used = glyphs.bar(1 if over else max(net, 0) / max(budget, 1), room)
-    return Text.assemble(
-        (label, "dim"), (used, colour), ("─" * (room - len(used)), "dim"), (f" {verdict}", f"bold {colour}")
-    )
+    label = f"budget {budget:,} ".ljust(width - len(verdict))
+    used = glyphs.bar(1 if over else max(net, 0) / max(budget, 1), width)
+    return [
+        Text(),
+        Text.assemble((label, "dim"), (verdict, f"bold {colour}")),
+        Text.assemble((used, colour), ("─" * (width - len(used)), "dim")),
+    ]
 
 
 def _growth(update: Update, width: int, height: int) -> list[Text]:
@@ -163,12 +196,10 @@ def _growth(update: Update, width: int, height: int) -> list[Text]:
     if not files:
         return [Text(), Text("No counted file has changed yet.", "dim")] if update.net is not None else []
     if width >= _TWO_COLUMNS:
-        half = (width - 4) // 2
+        half = (width - _GUTTER) // 2
         left, right = _ranking("file", files, half, height), _ranking("function", functions, half, height)
-        for line in left:
-            line.truncate(half + 4, pad=True)
-        return [a + b for a, b in zip_longest(left, right, fillvalue=Text(" " * (half + 4)))]
-    left = _ranking("file", files, width, max(height // 2, height - len(functions) - 2, min(height, 4)))
+        return _beside(left, right, width - half)
+    left = _ranking("file", files, width, max(height // 2, height - len(functions) - 2, min(height, 3)))
     return left + _ranking("function", functions, width, height - len(left))
 
 
@@ -180,17 +211,15 @@ def _ranking(noun: str, rows: Sequence[Row], width: int, height: int) -> list[Te
     digits, length = max(len(signed(net)) for net, _, _ in shown), 8 if width >= 44 else 4
     count = f"top {len(shown)} of {len(rows):,}" if len(shown) < len(rows) else ""
     lines = [Text(), Text.assemble((f"{noun}s".capitalize(), "bold"), (f"  {count}", "dim"))]
+    room = width - digits - length - 2
+    names = min(max(cell_len(clean(name)) for _, name, _ in shown), room)
     for net, name, place in shown:
-        room = width - digits - length - 2
-        name = _tail(clean(name), room)
-        left = room - cell_len(name) - 2
         bar = glyphs.bar(abs(net) / largest, length).ljust(length)
-        where = f"  {_tail(clean(place), left)}" if left >= 6 else ""
-        lines.append(
-            Text.assemble(
-                signed(net).rjust(digits), (f" {bar} ", "green" if net < 0 else "cyan"), name, (where, "dim")
-            )
-        )
+        line = Text.assemble(signed(net).rjust(digits), (f" {bar} ", "green" if net < 0 else "cyan"))
+        line.append(set_cell_size(_tail(clean(name), names), names))
+        if room - names >= 10:
+            line.append(f"  {_tail(clean(place), room - names - 2)}", "dim")
+        lines.append(line)
     return lines
 
 

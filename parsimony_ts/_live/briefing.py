@@ -14,6 +14,8 @@ def briefing(reading: Reading, budget: int | None, since: str) -> str:
         lines = [
             f"parsimony-ts: cannot measure the change {since} ({measurement.status}): {measurement.message}"
         ]
+        if others := [file.net for file in measurement.files if file.net is not None]:
+            lines.append(f"The other files come to net {sum(others):+} code units.")
     else:
         lines = [
             f"parsimony-ts: net {measurement.net:+} code units {since} "

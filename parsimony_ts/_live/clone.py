@@ -57,13 +57,15 @@ class Clone:
 
     def resolve(self, revision: str | None) -> str | None:
         """A commit's id. No revision is HEAD, which is None before the first commit."""
+        revision = "HEAD" if revision is None else revision
         try:
-            name = self.git("rev-parse", "--verify", "--end-of-options", revision or "HEAD").strip()
+            # In two steps, since a search such as :/text would take the suffix for part of its text.
+            name = self.git("rev-parse", "--verify", "--end-of-options", revision).strip()
             return self.git("rev-parse", "--verify", "--end-of-options", name + "^{commit}").strip()
         except (GitError, ValueError):
-            if revision in (None, "HEAD") and self._is_unborn():
+            if revision == "HEAD" and self._is_unborn():
                 return None
-            raise MissingSource(printable(f"{self.root} has no commit {revision or 'HEAD'!r}")) from None
+            raise MissingSource(printable(f"{self.root} has no commit {revision!r}")) from None
 
     def _is_unborn(self) -> bool:
         with suppress(GitError):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 # checkout), so it waits for a pause, though not for ever.
 PAUSE = 0.05
 LONGEST_WAIT = 0.5
+_MOST_PATHS = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,8 @@ class Pending:
     def touched(self, path: str) -> None:
         with self._changed:
             self._touched.add(path)
+            if len(self._touched) > _MOST_PATHS:
+                self._touched, self._everything = set(), True
             self._postpone(PAUSE)
 
     def everything(self, after: float = PAUSE) -> None:

@@ -8,8 +8,8 @@ import msgspec
 
 from parsimony_ts._live.comparison import Comparison
 from parsimony_ts._live.versions import Pair
-from parsimony_ts._measuring.changes import ChangedFile, Settings
-from parsimony_ts._measuring.outcomes import FileOutcome, combine
+from parsimony_ts._measuring.changes import ChangedFile, FailedFile, Settings
+from parsimony_ts._measuring.outcomes import FileOutcome, combine, unmeasured
 from parsimony_ts._records import FunctionMeasurement, Measurement, Note
 
 T = TypeVar("T")
@@ -70,4 +70,10 @@ def with_zeros(measurement: M) -> M:
 def _measure_files(files: Sequence[ChangedFile], functions: bool) -> list[FileOutcome]:
     from parsimony_ts._measuring.measurer import process_measurer
 
-    return [process_measurer().measure_file(file, functions=functions) for file in files]
+    def measure(file: ChangedFile) -> FileOutcome:
+        try:
+            return process_measurer().measure_file(file, functions=functions)
+        except Exception as fault:  # a fault of ours in one file should not end a watch
+            return unmeasured(FailedFile(file.path, "error", f"{type(fault).__name__}: {fault}"))
+
+    return list(map(measure, files))

@@ -245,6 +245,7 @@ def test_a_change_cannot_hide_itself_silently(repo):
         ),
         (settings("budget = "), [], 2, "line 2"),
         ({"pyproject.toml": "[not ours"}, [], 0, "net 0"),
+        ({}, [""], 1, "no commit ''"),
         ({}, ["nowhere"], 1, "no commit 'nowhere'"),
         ({}, ["--", "--output=x"], 1, "no commit '--output=x'"),
         ({}, ["--staged", "main..main"], 2, "is a range"),

@@ -70,10 +70,12 @@ def test_every_edit_made_before_a_call_is_in_its_answer(repo):
 def test_other_tools_are_answered_only_with_news(repo):
     send(repo.path, "UserPromptSubmit")
     assert told(repo.path, tool_name="Bash") is None
-    repo.write({"b.py": "def ("})
-    assert "syntax_error" in told(repo.path, tool_name="Bash")
+    repo.write({"b.py": "def (", "c.py": ONE})
+    text = told(repo.path, tool_name="Bash")
+    assert "syntax_error" in text
+    assert "other files come to net +3" in text
     assert told(repo.path, tool_name="Bash") is None
-    repo.write({"b.py": FUNCTION, "pyproject.toml": "[tool.parsimony-ts]\nbudget = 3"})
+    repo.write({"b.py": FUNCTION, "c.py": None, "pyproject.toml": "[tool.parsimony-ts]\nbudget = 3"})
     plain = send(repo.path, "afterFileEdit", "--text").stdout
     assert plain.startswith("parsimony-ts: net +4 ")
     assert "Over budget by 1" in plain

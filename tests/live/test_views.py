@@ -43,7 +43,9 @@ def test_a_working_tree_a_range_and_a_patch_are_explained_alike(cli, tmp_path):
     repo.write({"checks.py": AFTER})
     assert explain() == found
     shown = cli("explain", cwd=repo.path, status=0).stdout
-    assert "+7 │     return any(value < 0 for value in values)\n" in shown
+    assert shown.index("-2 │     return found\n") < shown.index(
+        "+7 │     return any(value < 0 for value in values)\n"
+    )
     assert "net -7 units (7 added, 14 removed), decisions -1" in shown
     repo.commit()
     assert explain("HEAD~..HEAD") == found
@@ -66,9 +68,9 @@ def test_carets_stand_under_their_units_and_source_stays_text():
 @pytest.mark.parametrize(
     ("values", "rows"),
     [
-        ([0], ["    ", "▁▁▁▁"]),
+        ([0], ["    ", "▁▁▁ "]),
         ([0, 4, 12, 16], ["  ▄█", "▁▄██"]),
-        ([8, -8], ["██  ", "  ██"]),
+        ([8, -8], ["█   ", "  █ "]),
         ([0, -8, -12, -16], ["▔███", "  ▀█"]),
         ([9, 0, 9, 0, 9, 8, 9, 16], ["   █", "▁▁██"]),
     ],
