@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from parsimony_ts._downloads.hosts import Host
 from parsimony_ts._errors import InputError, ParsimonyError
+from parsimony_ts._records import printable
 from parsimony_ts._runs.model import Access, Warn
 from parsimony_ts._text import json_rows, read_json
 
@@ -23,7 +24,9 @@ _STALE_SECONDS = 24 * 3600
 
 def address(*parts: str) -> str:
     """A path on a host, in which no part can reach out of its place."""
-    return "/".join("%252E" * len(part) if part in (".", "..") else quote(part, safe="") for part in parts)
+    quoted = (quote(printable(part), safe="") for part in parts)
+    # Quoting leaves dots alone, and clients and servers take even `%2E%2E` for the parent.
+    return "/".join("%252E" * len(part) if part in (".", "..") else part for part in quoted)
 
 
 class Store:
@@ -90,7 +93,7 @@ class Store:
         return found
 
     def _places(self, host: Host, path: str) -> tuple[Path, Path]:
-        digest = hashlib.sha256(path.encode()).hexdigest()[:24]
+        digest = hashlib.sha256(printable(path).encode()).hexdigest()[:24]
         hint = re.sub(r"[^A-Za-z0-9_.-]+", "_", path)[-100:]
         folder = self._access.downloads / host.name / digest[:2]
         return folder / f"{digest}-{hint}", folder / f"{digest}.absent"

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Iterator
 
 from parsimony_ts._errors import InputError
-from parsimony_ts._runs.fields import Row
+from parsimony_ts._runs.fields import Row, shown
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50
@@ -43,7 +43,10 @@ def _header(lines: list[str], key: str, file: str) -> tuple[int, str, list[str]]
             header = [_heading(cell) for cell in next(csv.reader([line], delimiter=separator), [])]
             if key in header and len(header) > 1:
                 return number, separator, header
-    raise InputError(f"{file}: is neither JSON, Parquet nor CSV with a column `{key}`")
+    number, line = next(
+        (n, line.strip()) for n, line in enumerate(lines, 1) if line.strip() or n == len(lines)
+    )
+    raise InputError(f"{file}, line {number}: {shown(line)} opens neither JSON nor CSV with a column `{key}`")
 
 
 def _heading(cell: str) -> str:

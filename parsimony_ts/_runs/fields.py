@@ -33,14 +33,14 @@ def required(row: Row, field: str, place: str) -> str:
 
 
 def identifier(value: Any, field: str, place: str) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):
+    if type(value) not in (str, int):
         raise InputError(f"{place}: `{field}` should be text, not {shown(value)}")
     return printable(str(value).strip())
 
 
 def label(value: Any) -> str | None:
     """A name for people to read. No number rests on one, so anything else counts as not given."""
-    if isinstance(value, bool) or not isinstance(value, str | int | float):
+    if type(value) not in (str, int, float):
         return None
     return printable(" ".join(str(value).split())) or None
 

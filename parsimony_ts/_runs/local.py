@@ -30,7 +30,7 @@ def read_local(path: Path, tasks: TaskSet, options: RunOptions, cwd: Path, warn:
             raise InputError(f"{path}: trials have their own verdicts, so --verdicts does not apply")
         return [replace(run, labels=labels.over(run.labels)) for run in runs]
     (run,) = runs
-    verdicts = chosen or find_verdicts(path, tasks.tasks)
+    verdicts = chosen or find_verdicts(path, tasks.tasks, warn)
     costs = read_costs(find_file(path, DETAILS))
     return [replace(run, labels=labels.over(run.labels), verdicts=verdicts, costs=costs)]
 

@@ -51,9 +51,10 @@ def _patch_field(row: Row) -> str:
 
 
 def _read_row(row: Row, place: str) -> tuple[Prediction, Labels]:
+    field = _patch_field(row)
     prediction = Prediction(
         fields.required(row, ID, place),
-        fields.patch(row.get(_patch_field(row)), _patch_field(row), place),
+        fields.patch(row.get(field), field, place),
         fields.truth(row.get("resolved"), "resolved", place),
     )
     return prediction, Labels(model=fields.label(row.get("model_name_or_path")))

@@ -30,10 +30,10 @@ def task_set(rows: Iterable[tuple[str, Row]], name: str, benchmark: str | None =
             task = _task(row, place)
             pairs.append((task.id, task))
     tasks = last_of_each(pairs, name, warnings.append)
+    languages = ", ".join(sorted(set(foreign)))
     if not tasks:
-        raise InputError(f"{name}: holds no {'Python ' if foreign else ''}tasks")
+        raise InputError(f"{name}: holds no tasks" + (f" in Python, only in {languages}" if foreign else ""))
     if foreign:
-        languages = ", ".join(sorted(set(foreign)))
         warnings.append(
             f"{name}: left out {fields.counted(len(foreign), 'task')} not in Python ({languages})"
         )

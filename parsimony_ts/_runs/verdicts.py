@@ -9,7 +9,7 @@ from parsimony_ts._errors import InputError
 from parsimony_ts._records import printable
 from parsimony_ts._runs import fields
 from parsimony_ts._runs.files import find_file, listing
-from parsimony_ts._runs.model import Verdicts
+from parsimony_ts._runs.model import Verdicts, Warn
 from parsimony_ts._runs.patch_folders import log_folders
 from parsimony_ts._text import opening, read_json
 
@@ -18,14 +18,15 @@ DETAILS = "per_instance_details.json"
 
 _JSON_NAME = re.compile(r".*(?<!\.traj)\.json(\.gz)?", re.IGNORECASE)
 _REPORT_FIELD = re.compile(r'"(total_instances|(resolved|unresolved|completed|submitted)_(ids|instances))"')
+_SHORTEST_REPORT = 40  # characters by which a report has shown what it is
 _BULKY_FOLDERS = ("logs", "trajs")
 
 
-def find_verdicts(folder: Path, tasks: Collection[str]) -> Verdicts | None:
+def find_verdicts(folder: Path, tasks: Collection[str], warn: Warn) -> Verdicts | None:
     """Lesser sources are not read where there is a better one."""
     if file := find_file(folder, RESULTS, DETAILS):
         return read_verdicts(file)
-    sources = _reports(folder, tasks) or log_folders(folder, "report.json")
+    sources = _reports(folder, tasks, warn) or log_folders(folder, "report.json")
     found = [read_verdicts(source) for source in sources]
     if len({verdicts.resolved for verdicts in found}) > 1:
         names = fields.some([str(source.relative_to(folder)) for source in sources])
@@ -39,7 +40,7 @@ def read_verdicts(path: Path) -> Verdicts:
         return _from_logs(path)
     place = str(path)
     document = fields.as_row(read_json(path), place)
-    for key in ("resolved", "resolved_ids"):
+    for key in ("resolved_ids", "resolved"):  # beside `resolved_ids`, `resolved` is their number
         if key in document:
             return Verdicts(_ids(document, key, place), _ids(document, "unresolved_ids", place))
     if not any(isinstance(entry, dict) and "resolved" in entry for entry in document.values()):
@@ -58,16 +59,19 @@ def read_costs(file: Path | None) -> dict[str, float]:
     }
 
 
-def _reports(folder: Path, tasks: Collection[str]) -> list[Path]:
+def _reports(folder: Path, tasks: Collection[str], warn: Warn) -> list[Path]:
     """The harness's and sb-cli's reports, which go by any name, in `folder` or one level down."""
     names = [name for name in listing(folder).folders if name not in tasks and name not in _BULKY_FOLDERS]
     places = [folder, *(folder / name for name in names)]
     files = [place / name for place in places for name in listing(place).files if _JSON_NAME.fullmatch(name)]
-    return [file for file in files if _is_report(file)]
+    return [file for file in files if _is_report(file, warn)]
 
 
-def _is_report(file: Path) -> bool:
-    if not _REPORT_FIELD.search(opening(file)):
+def _is_report(file: Path, warn: Warn) -> bool:
+    start = opening(file)
+    if not _REPORT_FIELD.search(start):
+        if len(start) < _SHORTEST_REPORT and not start.rstrip().endswith(("}", "]")):
+            warn(f"{file}: ignored, since it is empty or cut off")
         return False
     document = read_json(file)  # a report that is cut off stops the run here
     return isinstance(document, dict) and "resolved_ids" in document

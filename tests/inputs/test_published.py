@@ -155,6 +155,7 @@ def test_patterns(server, access):
     [
         ("swe-bench:verified/typo", "no such run is published"),
         ("swe-bench:verified/..", "no such run is published"),
+        ("swe-bench:verified/caf\udce9", "no such run is published"),
         ("swe-bench:lite/r", "expected swe-bench:verified/<run>"),
         ("swe-bench:verified/x*", "matches no run"),
         ("swe-bench:verified/r", "no patches are published"),

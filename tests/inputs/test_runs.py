@@ -69,7 +69,7 @@ def test_every_layout_gives_the_same_attempts(tmp_path, layout):
 BEST_FIRST = [
     {"results/results.json": {"resolved": [A], "no_logs": []}},
     {"per_instance_details.json": {A: {"resolved": "True"}, B: {"resolved": "false"}}},
-    {"sb-cli-reports/any.json": {"total_instances": 3, "resolved_ids": [A]}, "other.json": {"resolved": 3}},
+    {"sb-cli-reports/any.json": {"resolved": 1, "resolved_ids": [A]}, "other.json": {"resolved": 3}},
     {f"logs/{A}/report.json": {A: {"resolved": True}}, f"logs/{B}/report.json": {"resolved": False}},
 ]
 
@@ -119,6 +119,7 @@ def test_flags_outrank_run_toml_which_outranks_the_runs_own_files(tmp_path):
         ),
         ({"preds.json": [prediction(t, P) for t in (A, "x", "y")]}, [(A, P, None)], "left out 2 predictions"),
         ({"preds.json": [ROWS[0]], **BEST_FIRST[0]}, [(B, Q, False)], "verdicts but no patch for 1 task"),
+        ({"preds.json": [ROWS[0]], "report.json": '{"tot'}, [(B, Q, None)], "empty or cut off"),
         ({"preds.json": [ROWS[0]], "run.toml": "modle = 1"}, [(B, Q, None)], "ignored modle"),
         ({"preds.json": [ROWS[0]], "metadata.yaml": "a: ["}, [(B, Q, None)], "cannot be read as YAML"),
     ],

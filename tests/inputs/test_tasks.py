@@ -104,7 +104,7 @@ def test_csv_cut_inside_a_row_is_refused(tmp_path):
         (lines(ROWS[0], {"instance_id": A, "repo": "o/r"}), "line 2: `base_commit` is missing"),
         (lines({**ROWS[0], "repo": ["o/r"]}), "line 1: `repo` should be text, not a list"),
         (lines({**ROWS[0], "patch": 7}), "line 1: `patch` should be the text of a diff"),
-        ("id,repo\n1,2\n", "CSV with a column `instance_id`"),
+        ("id,repo\n1,2\n", "line 1: 'id,repo' opens neither JSON nor CSV with a column `instance_id`"),
         (table([*HEADER, "Patch"]), "two columns `patch`"),
         (table(HEADER[:3]), "line 3: has 4 cells under 3 headings"),
         (table().encode("cp1252", "replace"), "line 3: `patch` is not UTF-8"),
