@@ -57,7 +57,7 @@ def _apply(section: Section, content: bytes | None, repairs: Repairs) -> bytes |
         body = body.replace(b"\r\n", b"\n")
         repairs.setdefault("crlf", "the patch itself has CRLF line ends")
     hunks = read_hunks(body, repairs)
-    if hunks and not any(hunk.adds or hunk.old != hunk.new for hunk in hunks):
+    if hunks and not any(hunk.edits for hunk in hunks):
         raise NotApplied("its hunks neither add nor remove a line")
     after = apply_hunks(content or b"", hunks, repairs) if hunks else content or b""
     if section.deletes and hunks and after.strip():

@@ -26,6 +26,10 @@ class Hunk:
     adds: bool = False
     ends_open: bool = False  # the last new line has no line feed
 
+    @property
+    def edits(self) -> bool:
+        return self.adds or self.old != self.new
+
 
 def read_hunks(body: bytes, repairs: Repairs) -> list[Hunk]:
     opening, *texts = (b"\n" + body.removesuffix(b"\n")).split(b"\n@@")

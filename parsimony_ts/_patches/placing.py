@@ -7,6 +7,8 @@ from parsimony_ts._patches import NotApplied, Repairs, quote
 from parsimony_ts._patches.hunks import Hunk
 
 MAX_FUZZ = 5
+# Searching a file that repeats itself is quadratic, so it gets this many line comparisons, and more by size.
+SEARCH_EFFORT = 20_000_000
 
 
 def apply_hunks(content: bytes, hunks: list[Hunk], repairs: Repairs) -> bytes:
@@ -14,7 +16,7 @@ def apply_hunks(content: bytes, hunks: list[Hunk], repairs: Repairs) -> bytes:
         return after
     draft = _Draft(content, repairs)
     for hunk in hunks:
-        if not draft.place(hunk, 0):
+        if not draft.place(hunk, hunk.lead, hunk.trail):
             if draft.is_needed_by(hunk):
                 draft = draft.settled()
             _place_loosely(draft, hunk, repairs)
@@ -38,14 +40,13 @@ def _apply_as_stated(content: bytes, hunks: list[Hunk]) -> bytes | None:
 
 
 def _place_loosely(draft: "_Draft", hunk: Hunk, repairs: Repairs) -> None:
-    if draft.place(hunk, 0):
+    if draft.place(hunk, hunk.lead, hunk.trail):
         return
     if hunk.adds and draft.find(_keys(hunk.new), 0) is not None:
         raise NotApplied(f"hunk {hunk.number} is already applied, or the patch is reversed")
-    # A hunk of context alone would fit anywhere. It is what `git diff --word-diff` writes.
-    edits = hunk.adds or hunk.old != hunk.new
-    for fuzz in range(1, min(max(hunk.lead, hunk.trail), MAX_FUZZ if edits else 0) + 1):
-        if draft.place(hunk, fuzz):
+    for lead, trail in _lesser_contexts(hunk):
+        if draft.place(hunk, lead, trail):
+            fuzz = max(hunk.lead - lead, hunk.trail - trail)
             repairs.setdefault("fuzz", f"hunk {hunk.number} fits only with fuzz {fuzz}")
             return
     if not hunk.old:
@@ -54,6 +55,19 @@ def _place_loosely(draft: "_Draft", hunk: Hunk, repairs: Repairs) -> None:
     absent = next((line for line in _keys(essential) if line not in draft.places()), None)
     why = "" if absent is None else f": the file has no line {quote(absent)}"
     raise NotApplied(f"hunk {hunk.number} does not match the file{why}")
+
+
+def _lesser_contexts(hunk: Hunk) -> Iterator[tuple[int, int]]:
+    """How much context to keep at each end, try by try. As in GNU patch, the longer end gives way first."""
+    lead, trail = hunk.lead, hunk.trail
+    # A hunk of context alone would fit anywhere. It is what `git diff --word-diff` writes.
+    while hunk.edits:
+        can_lead, can_trail = lead > max(hunk.lead - MAX_FUZZ, 0), trail > max(hunk.trail - MAX_FUZZ, 0)
+        longest = max(lead * can_lead, trail * can_trail)
+        if not longest:
+            return
+        lead, trail = lead - (can_lead and lead == longest), trail - (can_trail and trail == longest)
+        yield lead, trail
 
 
 def _keys(lines: list[bytes]) -> list[bytes]:
@@ -77,11 +91,10 @@ class _Draft:
         self._taken = bytearray(2 * len(self._lines) + 1)  # the gap before each line, then the line
         self._shift = 0
         self._last_end = 0
+        self._effort = SEARCH_EFFORT + 200 * len(self._lines)
 
-    def place(self, hunk: Hunk, fuzz: int) -> bool:
-        """Record the hunk's edit, if it fits without the outer `fuzz` lines of its longer context."""
-        kept = max(hunk.lead, hunk.trail) - fuzz
-        lead, trail = min(hunk.lead, kept), min(hunk.trail, kept)
+    def place(self, hunk: Hunk, lead: int, trail: int) -> bool:
+        """Record the hunk's edit, if it fits with that many lines of context before and after it."""
         dropped = hunk.lead - lead
         wanted = hunk.old[dropped : len(hunk.old) - hunk.trail + trail]
         at = self.find(_keys(wanted), None if hunk.start is None else hunk.start + dropped + self._shift)
@@ -120,8 +133,14 @@ class _Draft:
         return next((at for at in self._candidates(keys, near) if self._fits(keys, at)), None)
 
     def _fits(self, keys: list[bytes], at: int) -> bool:
+        self._spend(len(keys) + 30)
         end = at + len(keys)
         return at >= 0 and self._keys[at:end] == keys and self._taken.find(1, 2 * at + 1, 2 * end) < 0
+
+    def _spend(self, effort: int) -> None:
+        self._effort -= effort
+        if self._effort < 0:
+            raise NotApplied("its hunks are not where they say, and the search for them was given up")
 
     def _candidates(self, keys: list[bytes], near: int | None) -> Iterator[int]:
         """Where the hunk would start, going by its rarest line, in order of preference."""
@@ -157,7 +176,9 @@ class _Draft:
 
     def settled(self) -> "_Draft":
         """A draft of the file as it is after the edits so far."""
+        self._spend(10 * len(self._lines))
         draft = _Draft(self.content(), self._repairs)
+        draft._effort = self._effort
         draft._shift = self._shift + len(draft._lines) - len(self._lines)
         return draft
 

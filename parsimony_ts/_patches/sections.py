@@ -62,6 +62,8 @@ def read_sections(patch: bytes, repairs: Repairs) -> list[Section]:
         raise NotApplied("the patch has an edit that is not under both a file's header and an @@ line")
     if not sections:
         raise NotApplied("not a diff: there is no header that names a file")
+    if (mention := patch.find(b"\nOnly in ")) >= 0:  # `diff -r` left a file out, perhaps after a skipped one
+        skip_prose(patch[mention : mention + 200].split(b"\n")[:2], repairs)
     skip_prose(patch[:start].split(b"\n"), repairs)
     return sections
 

@@ -48,7 +48,8 @@ def _fill(remote: Remote, wanted: Wanted) -> None:
 
     remote.cache.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(remote.cache.with_suffix(".lock")):
-        _prepare(remote.cache, sha256=any(len(commit) == 64 for commit in wanted))
+        lengths = [len(commit) for commit in wanted]
+        _prepare(remote.cache, sha256=lengths.count(64) > lengths.count(40))
         absent = [commit for commit, blobs in _lacking(remote.cache, wanted).items() if blobs is None]
         ids = [commit.lower() for commit in absent if FULL_ID.fullmatch(commit.lower())]
         by_id = _fetch_commits(remote, ids, "--filter=blob:none")
@@ -59,7 +60,10 @@ def _fill(remote: Remote, wanted: Wanted) -> None:
 
 def _prepare(cache: Path, *, sha256: bool) -> None:
     """Make the repository, or clear what a killed fetch left in it. The caller holds the lock."""
-    if not (cache / "HEAD").exists():
+    # The kind of hash is a guess from the ids, which stands only once something has arrived.
+    if not (cache / "HEAD").exists() or not (
+        any(cache.glob("objects/pack/*.idx")) or (b"sha256" in (cache / "config").read_bytes()) == sha256
+    ):
         draft = cache.with_suffix(".new")
         for leftover in (draft, cache):
             shutil.rmtree(leftover, ignore_errors=True)

@@ -90,6 +90,7 @@ SAME_EDIT = {
     "a rule follows": (header() + HUNK + "---\nDone.\n", "prose"),
     "signature after wrong counts": (header() + "@@ -1,9 +1,8 @@\n" + BODY + "-- \n2.39.5\n\n", "recounted"),
     "a broken test beside it": (header("tests/t.py") + "@@ junk\n-?\nmore\n+!\n" + header() + HUNK, ""),
+    "a file left out": (header() + HUNK + creation("a.txt") + "Only in new: n.py\n", "prose"),
     "a link beside it": (creation("link.py", "@@ -0,0 +1 @@\n+../m.py\n", 120000) + header() + HUNK, ""),
     "a hunk on top of another": (
         header() + HUNK.replace("9", "5") + HUNK.replace("-b = 2", "-b = 5"),
@@ -136,6 +137,12 @@ PLACES = {
         "",
     ),
     "like a signature": ("a\n- \n", "@@ -1,2 +1 @@\n a\n-- \n", "a\n", ""),
+    "fuzz at the shorter end": (
+        "x\n" + ".\n" * 7,
+        "@@ -1,9 +1,9 @@\n ?\n-x\n+y\n" + " .\n" * 7,
+        "y\n" + ".\n" * 7,
+        "fuzz",
+    ),
     "fuzz 5": ("x\n", "@@ -1,6 +1,6 @@\n" + " ?\n" * 5 + "-x\n+y\n", "y\n", "fuzz"),
 }
 
@@ -287,6 +294,12 @@ def test_each_of_thousands_of_misplaced_hunks_costs_a_few_comparisons(monkeypatc
     before, after = ("".join(f"{name}{number}\npass\n" for number in numbers) for name in "ab")
     check(header() + hunks, {"m.py": after}, "fuzz", base={"m.py": before})
     assert len(compared) < 10 * len(numbers)
+
+
+def test_a_hopeless_search_is_given_up(monkeypatch):
+    monkeypatch.setattr(placing, "SEARCH_EFFORT", 0)
+    hunks = "@@ -1,3 +1,3 @@\n pass\n-x\n+y\n x\n" * 1000
+    assert "given up" in failure(change_of(header() + hunks, {"m.py": "x\npass\n" * 1000})).message
 
 
 def test_random_patches_against_git(tmp_path):

@@ -1,7 +1,12 @@
 """Real git against remotes in the test's own folder, and against ports that it opens on loopback."""
 
+import contextlib
+import os
 import socket
+import subprocess
+import threading
 from concurrent.futures import ThreadPoolExecutor
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
@@ -17,14 +22,14 @@ class Server:
     """Three commits of a repository that stands in for one on GitHub."""
 
     def __init__(self, folder, *, filters=True, **options):
-        self.folder = folder
+        self.folder, self.address = folder, (folder / "hub").as_uri()
         self.repo = Repo(folder / "hub" / NAME, {"pkg/m.py": "0", "unwanted.py": "unwanted"}, **options)
         self.commits = [self.repo.head, *(self.repo.commit({"pkg/m.py": text}) for text in "12")]
         self.repo.commit({"pkg/m.py": "tip"})
         self.repo.git("config", "uploadpack.allowFilter", str(filters))
 
     def sources(self, *, offline=False):
-        return Sources(None, self.folder / "cache", offline, (self.folder / "hub").as_uri())
+        return Sources(None, self.folder / "cache", offline, self.address)
 
     @property
     def cache(self):
@@ -40,6 +45,41 @@ class Server:
     def objects(self, kind):
         listing = git(self.cache, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)")
         return listing.decode().split().count(kind)
+
+
+class GitOverHttp(BaseHTTPRequestHandler):
+    """Git's own HTTP back end. While the server's `drops` is set, a pack breaks off half way."""
+
+    def do_GET(self):
+        path, _, query = self.path.partition("?")
+        environment = os.environ | {
+            "GIT_PROJECT_ROOT": str(self.server.root),
+            "GIT_HTTP_EXPORT_ALL": "1",
+            "GIT_PROTOCOL": self.headers.get("Git-Protocol", ""),
+            "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+            "REQUEST_METHOD": self.command,
+            "PATH_INFO": path,
+            "QUERY_STRING": query,
+        }
+        request = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        reply = subprocess.run(["git", "http-backend"], input=request, env=environment, capture_output=True)
+        cut = reply.stdout.find(b"PACK") + 60 if self.server.drops and b"PACK" in reply.stdout else None
+        status = b"404 Not Found" if reply.stdout.startswith(b"Status: 404") else b"200 OK"
+        self.wfile.write(b"HTTP/1.0 %s\r\n%s" % (status, reply.stdout[:cut]))
+
+    do_POST = do_GET
+
+
+@contextlib.contextmanager
+def over_http(server):
+    with ThreadingHTTPServer(("127.0.0.1", 0), GitOverHttp) as http:
+        http.root, http.drops = server.folder / "hub", False
+        server.address = f"http://127.0.0.1:{http.server_port}"
+        threading.Thread(target=http.serve_forever, args=(0.01,)).start()
+        try:
+            yield http
+        finally:
+            http.shutdown()
 
 
 @pytest.fixture(autouse=True)
@@ -94,6 +134,20 @@ def test_short_ids_tags_and_moving_branches(tmp_path):
     server.check({"main": "later"})
 
 
+@pytest.mark.parametrize("filters", [True, False])
+def test_over_http_with_a_connection_that_drops(tmp_path, filters):
+    server = Server(tmp_path, filters=filters)
+    commit = server.commits[1]
+    with over_http(server) as http:
+        http.drops = True
+        assert list(server.sources().fetch(NAME, {commit: ["pkg/m.py"]})) == [commit]
+        assert server.objects("commit") == 0
+        http.drops = False
+        assert list(server.sources().fetch(NAME, {"1" * 40: [], commit: ["pkg/m.py"]})) == ["1" * 40]
+        server.check({commit: "1", server.commits[0][:8]: "0"})
+        assert "not found" in server.sources().fetch("owner/other", {commit: []})[commit]
+
+
 def test_a_url(tmp_path):
     server = Server(tmp_path)
     server.check({server.commits[1]: "1"}, repo=server.repo.path.as_uri())
@@ -106,6 +160,12 @@ def test_unknown_commits_do_not_stop_the_others(tmp_path):
     assert set(reasons) == {"1" * 40, "2" * 40, "abcdef1"}
     assert all("no such commit" in reason for reason in reasons.values())
     server.check({server.commits[1]: "1"}, offline=True)
+
+
+def test_an_id_of_the_wrong_kind_does_not_spoil_the_cache(tmp_path):
+    server = Server(tmp_path)
+    assert list(server.sources().fetch(NAME, {"1" * 64: []})) == ["1" * 64]
+    assert list(server.sources().fetch(NAME, {"1" * 64: [], server.commits[1]: []})) == ["1" * 64]
 
 
 def test_offline_asks_nobody_and_says_what_is_lacking(tmp_path, requests):
