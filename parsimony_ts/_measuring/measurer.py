@@ -48,6 +48,7 @@ class Measurer:
         self._engine: Engine = PythonEngine(memory)
         self._empty = PythonEngine(0).read(b"")
         self._latest: Lru[str, Version] = Lru(memory // 32)
+        self._reference: tuple[Change | None, dict[str, _Measured]] = None, {}
         self._lock = threading.Lock()
 
     @property
@@ -148,7 +149,13 @@ class Measurer:
         ours = _changed(files)
         if not ours.keys() <= {printable(file.path) for file in reference.files}:
             return False
-        theirs = _changed([self._measure(file, located=False) for file in reference.files])
+        # A task's attempts come one after another, each with the same reference.
+        if self._reference[0] is not reference:
+            self._reference = (
+                reference,
+                _changed([self._measure(file, located=False) for file in reference.files]),
+            )
+        theirs = self._reference[1]
         return ours.keys() == theirs.keys() and all(_same_units(ours[path], theirs[path]) for path in ours)
 
 

@@ -17,7 +17,7 @@ from parsimony_ts._syntax.versions import Located, RejectedError, Tally, Unit
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 _HIGHLIGHTED_WHOLE = ("string", "concatenated_string", "dotted_name", "not in", "is not")
 # Indentation that the grammar measures differently from CPython: a tab after a space, a backslash in it.
-_ODD_INDENTATION = re.compile(rb"\n[ \t\f]*(?: \t[ \t]*+[^\s#]|\\)")
+_ODD_INDENTATION = re.compile(rb"\n[ \t\f]*(?: \t[ \t]*+[^\s#]|\\\n)")
 # A larger statement is put together again from those inside it, so nesting cannot multiply memory.
 _MAX_REMEMBERED = 4096
 _UNIT_BYTES = 40
@@ -125,9 +125,13 @@ def _block_form(statement: Node) -> dict[str, bool]:
 
 
 def _trusted(source: bytes, root: Node) -> Node:
-    odd = (b" \t" in source or b"\\\n" in source) and _ODD_INDENTATION.search(b"\n" + source)
-    if odd or root.has_error:
+    if root.has_error:
         raise MisreadError
+    if b" \t" in source or b"\\\n" in source:
+        for found in _ODD_INDENTATION.finditer(b"\n" + source):
+            node = root.descendant_for_byte_range(found.start(), found.start() + 1)
+            if node is None or node.type not in ("string", "string_content", "escape_sequence"):
+                raise MisreadError
     return root
 
 

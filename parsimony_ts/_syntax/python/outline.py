@@ -16,10 +16,12 @@ class Outliner:
 
     def __init__(self, memory: int) -> None:
         self._valid: Lru[Piece, Piece] = Lru(memory)
+        self._last_invalid: Piece | None = None  # A failed revision meets it again at once.
 
     def outline(self, text: bytes) -> list[Piece]:
         if _changes_grammar(text):
-            return [_last_piece(text, 0)]
+            _check(text, 0)
+            return [Piece(text)]
         statements: list[list[Piece]] = []
         for piece in cut(text) or [Piece(text)]:
             if piece.indent:
@@ -27,15 +29,19 @@ class Outliner:
             else:
                 statements.append([piece])
         pieces: list[Piece] = []
-        index = 0
+        index, rest_is_valid = 0, False
         while index < len(statements):
             valid, taken = self._all_valid(statements[index]), 1
+            if valid is None and not rest_is_valid:
+                # All before is valid, so an error in the rest is the file's. If there is none, a cut was wrong.
+                lines = sum(piece.text.count(b"\n") for piece in pieces)
+                _check(_merge(statements[index:]).text, lines)
+                rest_is_valid = True
             for merged in _MERGES:
                 if valid is None:
                     valid, taken = self._all_valid([_merge(statements[index : index + merged])]), merged
             if valid is None:
-                lines = sum(piece.text.count(b"\n") for piece in pieces)
-                return [*pieces, _last_piece(_merge(statements[index:]).text, lines)]
+                return [*pieces, _merge(statements[index:])]
             pieces += valid
             index += taken
         return pieces
@@ -68,7 +74,8 @@ class Outliner:
         for piece in pieces:
             known = self._valid.get(piece)
             if known is None:
-                if not is_valid(piece):
+                if piece == self._last_invalid or not is_valid(piece):
+                    self._last_invalid = piece
                     return None
                 self._valid.put(piece, piece, len(piece.text))
             shared.append(known or piece)
@@ -79,8 +86,8 @@ def _merge(statements: list[list[Piece]]) -> Piece:
     return Piece(b"".join(piece.text for statement in statements for piece in statement))
 
 
-def _last_piece(text: bytes, lines_before: int) -> Piece:
-    """All before `text` is valid, so its error is the file's. The padding keeps the line numbers true."""
+def _check(text: bytes, lines_before: int) -> None:
+    """The padding keeps line numbers true, those inside the parser's messages too."""
     try:
         validity.check(b"\n" * lines_before + text)
     except RejectedError as error:
@@ -89,7 +96,6 @@ def _last_piece(text: bytes, lines_before: int) -> Piece:
                 "unsupported", error.line, "only Python 3.14 can read this use of <>"
             ) from None
         raise
-    return Piece(text)
 
 
 def _changes_grammar(text: bytes) -> bool:

@@ -1,21 +1,25 @@
 """What the notes about gaming need to know of Python."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from parsimony_ts._syntax.python.units import BYTES, TEXT
 from parsimony_ts._syntax.versions import Signals, Unit
 
-_RUNNERS = ("Name exec", "Name eval", "Name compile")
+# These run over the units joined by null characters, which is far quicker than a loop over them.
+_LITERAL_RUN = re.compile(rf"\0Call\0Name (exec|eval|compile)\0((?:{TEXT}|{BYTES}|JoinedStr)[^\0]*)")
+_IMPORT = re.compile(r"\0Import(?:From)? ?([^\0]*)((?:\0alias [^\0]+)+)")
 
 
 def signals(before: Sequence[Unit], after: Sequence[Unit]) -> Signals:
-    runs = Counter(_literal_runs(after)) - Counter(_literal_runs(before))
-    imports = frozenset(_imports(after))
+    old, new = "\0".join(["", *before, ""]), "\0".join(["", *after, ""])
+    runs = Counter(found) - Counter(_LITERAL_RUN.findall(old)) if (found := _LITERAL_RUN.findall(new)) else ()
+    imports = frozenset(_imports(new))
     return Signals(
-        checks_added=_checks(after) - _checks(before),
+        checks_added=_checks(new) - _checks(old),
         runs_literal=tuple(sorted({runner for runner, _ in runs})),
-        imports=imports - frozenset(_imports(before)) if imports else imports,
+        imports=imports and imports - frozenset(_imports(old)),
     )
 
 
@@ -25,29 +29,14 @@ def imports_file(name: str, path: str) -> bool:
     return path.endswith(".py") and f".{module}".endswith(f".{name}")
 
 
-def _checks(units: Sequence[Unit]) -> int:
-    return units.count("Assert") + units.count("Raise")
+def _checks(units: str) -> int:
+    return units.count("\0Assert\0") + units.count("\0Raise\0")
 
 
-def _literal_runs(units: Sequence[Unit]) -> Iterator[tuple[str, Unit]]:
-    for index in [index for runner in _RUNNERS for index in _indices(units, runner)]:
-        following = units[index + 1] if index + 1 < len(units) else ""
-        is_literal = following.startswith((TEXT, BYTES)) or following == "JoinedStr"
-        if index and units[index - 1] == "Call" and is_literal:
-            yield units[index].removeprefix("Name "), following
-
-
-def _imports(units: Sequence[Unit]) -> Iterator[str]:
-    module = ""
-    for unit in units:
-        if unit.startswith("alias "):
-            name = unit.split(" ")[1]
-            yield f"{module}.{name}" if module else name
-        elif unit.startswith("Import") and (module := unit.partition(" ")[2]):
+def _imports(units: str) -> Iterator[str]:
+    for module, aliases in _IMPORT.findall(units):
+        if module:
             yield module
-
-
-def _indices(units: Sequence[Unit], unit: Unit) -> Iterator[int]:
-    index = -1
-    for _ in range(units.count(unit)):
-        yield (index := units.index(unit, index + 1))
+        for alias in aliases.split("\0")[1:]:
+            name = alias.split(" ")[1]
+            yield f"{module}.{name}" if module else name

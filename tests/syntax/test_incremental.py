@@ -1,0 +1,105 @@
+import inspect
+import json.decoder
+import string
+import textwrap
+from random import Random
+
+import pytest
+
+from parsimony_ts._syntax.lru import Lru
+from parsimony_ts._syntax.python.engine import PythonEngine
+from parsimony_ts._syntax.versions import RejectedError
+from tests.syntax.judge import verdict
+from tests.syntax.programs import damaged, program
+
+MEMORY = 1 << 26
+MODULES = [inspect.getsource(module).encode() for module in (json.decoder, string, textwrap)]
+CLASS = b"import os\n\nclass A:\n" + b"".join(
+    b"    def m%d(self):\n        a = %d\n        if a:\n            b = f(a, %d)\n" % (n, n, n)
+    for n in range(12)
+)
+
+
+def outcome(read):
+    """The version, and all that a user could see of it."""
+    try:
+        version = read()
+    except RejectedError as error:
+        return None, str(error)
+    tally = version.tally(0, len(version.parts))
+    return version, (version.text, tally.units, tally.decisions)
+
+
+def valid_program(random, engine):
+    sources = (program(random, random.choice(["class", "def", "statement"]), 25) for _ in range(20))
+    return b"".join(source for source in sources if outcome(lambda source=source: engine.read(source))[0])
+
+
+def check_edits(seed, edits):
+    """Each edit of the last valid version gives what another engine gives from scratch. Returns the valid."""
+    random, engine, other = Random(seed), PythonEngine(MEMORY), PythonEngine(MEMORY)
+    source = random.choice(MODULES) if seed % 3 == 0 else valid_program(random, engine)
+    version, valid = outcome(lambda: engine.read(source))[0], 0
+    for _ in range(edits):
+        edited = source
+        for _ in range(random.choice([1, 1, 1, 2, 3])):
+            edited = damaged(random, edited)
+        successor, seen = outcome(lambda version=version, edited=edited: engine.edit(version, edited))
+        assert seen == outcome(lambda edited=edited: other.read(edited))[1], (seed, edited)
+        if successor:
+            source, version, valid = edited, successor, valid + 1
+    assert other.counters["edited_trees"] == 0
+    return valid
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_incremental_equals_from_scratch(seed):
+    assert 5 < check_edits(seed, 60) < 60
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_an_edit_is_rejected_just_when_the_whole_file_is(seed):
+    random, engine = Random(seed), PythonEngine(MEMORY)
+    base = engine.read(CLASS)
+    for _ in range(150):
+        edited = damaged(random, CLASS)
+        version, seen = outcome(lambda edited=edited: engine.edit(base, edited))
+        if expected := verdict(edited):
+            assert version is not None, edited
+            assert len(seen[1]) == len(expected[0]), edited
+        elif not any(newer in edited for newer in (b"type ", b"t'", b't"', b"[T", b"[*", b"{", b"except")):
+            assert version is None, edited
+
+
+def test_an_edit_reparses_one_tree_and_queries_only_what_changed():
+    engine = PythonEngine(MEMORY)
+    base, _ = outcome(lambda: engine.read(CLASS))
+    engine.counters.clear()
+    outcome(lambda: engine.edit(engine.read(CLASS), CLASS.replace(b"f(a, 7)", b"g(a, 7)")))
+    # The statement itself, and the headers of the `if` and the method around it.
+    assert engine.counters == {
+        "tree_hits": 1,
+        "incremental_parses": 1,
+        "edited_trees": 1,
+        "queried_statements": 3,
+    }
+    assert base is engine.read(CLASS)
+
+
+def test_nearby_versions_share_their_trees():
+    engine = PythonEngine(MEMORY)
+    outcome(lambda: engine.read(CLASS))
+    engine.counters.clear()
+    outcome(lambda: engine.read(CLASS.replace(b"a = 9\n", b"a = 90\n")))
+    assert engine.counters["new_trees"] == 1
+
+
+def test_a_full_cache_forgets_the_oldest_and_changes_no_result():
+    cache = Lru(10_000)
+    for key in range(100):
+        cache.put(key, key, 1000)
+        assert cache.get(0) == 0
+    assert cache.size <= 10_000
+    assert (cache.get(1), cache.get(99)) == (None, 99)
+    tiny = PythonEngine(50_000)
+    assert outcome(lambda: tiny.read(CLASS))[1] == outcome(lambda: PythonEngine(MEMORY).read(CLASS))[1]

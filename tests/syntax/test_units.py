@@ -1,0 +1,178 @@
+import json
+import re
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+from parsimony_ts._measuring.changes import Settings
+from parsimony_ts._measuring.measurer import Measurer
+from parsimony_ts._syntax.python import grammar, host
+from parsimony_ts._syntax.python.engine import PythonEngine
+from tests.syntax import fuzz
+from tests.syntax.judge import ROOT, Comparison, python_314, verdict, verdicts
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
+MEASURER = Measurer()
+
+
+def count(source):
+    return MEASURER.count(source.encode("utf-8", "surrogateescape"), Settings())
+
+
+def check(source, units):
+    result = count(source)
+    assert (result.status, result.units) == ("syntax_error" if units is None else "measured", units)
+
+
+@pytest.fixture(scope="module")
+def judge():
+    return python_314() or pytest.skip("needs python3.14 on PATH, or in PARSIMONY_TS_PYTHON314")
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_where_tree_sitter_and_cpython_disagree(case):
+    check(case["source"], case["units"])
+
+
+def test_the_examples_in_the_manual():
+    rows = re.findall(r"^\| `(.+?)` \| (\d+) \|", (ROOT / "docs/units.md").read_text(), re.MULTILINE)
+    assert len(rows) > 20
+    for source, units in rows:
+        check(source.replace("\\|", "|"), int(units))
+
+
+@pytest.mark.parametrize(
+    ("source", "units"),
+    [
+        ("t''", 1),
+        ("f'{a:{b:{c}}}'", 6),
+        ("f'{a:{b}{{c}}}'", 6),
+        ("f'{*a}'", 3),
+        ("f'{a!r }'", 2),
+        ("type X[T: lambda a, b: 1, *Ts = *a] = f'{T}'", 12),
+        ("class A[T = int]:\n    def f(self): pass\n    def g[U](self): t'{U}'\n", 15),
+        ("try: pass\nexcept* A, B: pass", 9),
+        ("# coding: utf-8-unix\né = 1", 3),
+        ("x\nfrom __future__ import nope", 3),
+        ("class A:\n    def f(self): pass\nfrom __future__ import nope", 8),
+        ("def f(a, a): pass", 5),
+        ("x = 0x" + "f" * 5000, 3),
+        # Older Pythons accept these.
+        ("f'{x for x in y}'", None),
+        ('f"""{x for x in y}"""', None),
+        ("f'{a:\n}'", None),
+        ("# \udce9\nx", None),
+        ("x \\\r\n", None),
+        ("Ｎone", None),
+        ("from __future__ import nope", None),
+        # The placeholders for newer syntax must not make these valid.
+        ("def f[](): pass", None),
+        ("def f[T = *a](): pass", None),
+        ("type X = a = b", None),
+        ("x = {type X = 1}", None),
+        ("try: pass\nexcept a, *b: pass", None),
+        ("t'a' 'b'", None),
+        ("f'{a; b}'", None),
+        # Each piece of these could pass for valid on its own.
+        ("class A:\n    def f(self): pass\nexcept E: pass\n", None),
+        ("class A: pass\n    def f(self): pass\n", None),
+        ("class A:\n    x = 1\n  def f(self): pass\n", None),
+        ("class A:\n    if x: \\\n    def f(self): pass\n", None),
+        (
+            "class A:\n def f(s):\n" + "".join(" " * n + "if a:\n" for n in range(2, 100)) + " " * 100 + "b",
+            None,
+        ),
+    ],
+    ids=lambda value: str(value)[:40],
+)
+def test_every_python_gives_the_answer_of_3_14(source, units):
+    check(source, units)
+
+
+@pytest.mark.parametrize(
+    ("source", "units"),
+    [
+        ("a" + " + a" * 20_000, 40_001),
+        ("a" + "+a" * 100_000, None),
+        ("a" + " or a" * 70_000, 140_001),
+        ("if a: b\n" + "elif a: b\n" * 4_000, 20_004),
+        ("if a: b\n" + "elif a: b\n" * 7_000, None),
+        ("def f():\n" + "    # it's\n" * 20_000 + "    '''\n# text'''\n    return '#'\n", 4),
+    ],
+    ids=["sum", "sum too deep", "deeper than queries reach", "elif", "elif too deep", "comments"],
+)
+def test_long_chains(source, units):
+    check(source, units)
+
+
+@pytest.mark.parametrize(
+    ("source", "decisions"),
+    [
+        ("def f(): return lambda: a if b else c", 3),
+        ("if a and b or c: pass\nelif d: pass\nelse: pass", 4),
+        ("for a in b: pass\nwhile c: pass\nwith d: assert e", 2),
+        ("try: pass\nexcept A: pass\nexcept: pass\nfinally: pass", 2),
+        ("[a for a in b if c if d for e in f]", 4),
+        ("match a:\n case 1: pass\n case _ if b: pass\n case [c]: pass\n case _: pass", 3),
+    ],
+)
+def test_decisions(source, decisions):
+    assert count(source).decisions == decisions
+
+
+def test_an_error_names_the_line_of_the_file():
+    source = "def f():\n    pass\n\nclass A:\n    def g(self):\n        f'''\n{a}'''\n    def h(self):\n    x = 1\n"
+    assert count(source).message == "line 9: expected an indented block after function definition on line 8"
+
+
+@pytest.mark.skipif(not host.IS_OLDER, reason="only older Pythons lack Unicode 16")
+@pytest.mark.parametrize("source", ["\U00010d4a = 1", "'\\N{GARAY VOWEL SIGN A}'"])
+def test_what_an_older_python_cannot_know_gets_no_number(source):
+    result = count(source)
+    assert (result.status, result.units) == ("unsupported", None)
+
+
+def test_the_queries_do_the_counting(monkeypatch):
+    query = grammar.query
+
+    def without_calls(name):
+        changed = query(name)
+        source = (ROOT / "queries/python" / f"{name}.scm").read_bytes()
+        for index in range(changed.pattern_count):
+            if source.startswith(b"(call)", changed.start_byte_for_pattern(index)):
+                changed.disable_pattern(index)
+        return changed
+
+    monkeypatch.setattr(grammar, "query", without_calls)
+    assert Measurer().count(b"f(g(x))", Settings()).units == count("f(g(x))").units - 2
+
+
+@pytest.mark.parametrize("share", range(8))
+def test_the_standard_library_equals_the_ast_counter(share):
+    """Every module of the library proper; its own tests and bundled programs are left out for time."""
+    library = Path(sysconfig.get_path("stdlib"))
+    skipped = {"site-packages", "test", "tests", "idlelib", "lib2to3", "encodings", "pydoc_data"}
+    paths = sorted(
+        path for path in library.rglob("*.py") if skipped.isdisjoint(path.relative_to(library).parts)
+    )
+    assert len(paths) > 300
+    engine, comparison = PythonEngine(1 << 26), Comparison()
+    for path in paths[share::8]:
+        source = path.read_bytes()
+        version = engine.read(source)
+        tally, (units, decisions) = version.tally(0, len(version.parts)), verdict(source)
+        assert comparison.same(tally.units, units), path
+        assert tally.decisions == decisions, path
+    assert engine.counters["fallback_counts"] <= len(paths) // 100
+
+
+def test_the_order_of_units_in_the_cases(judge):
+    sources = [case["source"].encode("utf-8", "surrogateescape") for case in CASES]
+    engine, comparison = PythonEngine(1 << 26), Comparison()
+    for source, expected in zip(sources, verdicts(sources, judge), strict=True):
+        assert comparison.fault(lambda source=source: engine.read(source), expected) is None, source
+
+
+def test_random_programs(judge):
+    assert list(fuzz.findings(range(2500), judge)) == []
