@@ -83,6 +83,13 @@ class Connection:
             raise (InputError if error["kind"] == "input" else ParsimonyError)(error["message"])
         return result
 
+    def wait_for_end(self) -> None:
+        """Return when the daemon has closed the connection, or the timeout has passed."""
+        try:
+            self._receive()
+        except (OSError, EOFError):
+            return
+
     def _receive(self) -> Any:
         while (message := next(self._messages, None)) is None:
             data = self._socket.recv(1 << 16)

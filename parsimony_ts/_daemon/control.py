@@ -32,6 +32,7 @@ def stop() -> bool:
         with connection, contextlib.suppress(DaemonLost):
             connection.set_timeout(_PATIENCE_SECONDS)
             connection.call("stop", {})
+            connection.wait_for_end()
     if pid:
         _end(pid)
     return bool(connection or pid)

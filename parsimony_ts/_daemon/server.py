@@ -64,10 +64,11 @@ class Server:
         if method == "status":
             return self._status()
         if method == "stop":
-            self._leave("stopped by a client", at_once=True)
-            self._released.wait()
-            return None
+            return None  # the session calls `stop` once this answer is on its way
         return _service.call(method, params, context)
+
+    def stop(self) -> None:
+        self._leave("stopped by a client", at_once=True)
 
     @contextlib.contextmanager
     def busy(self) -> Iterator[None]:
@@ -83,9 +84,9 @@ class Server:
     def _accept(self) -> None:
         listener = self._address.listener
         wait = min(_HOUSEKEEPING_SECONDS, max(self._idle_seconds - self._idle(), 0.05))
-        ready, _, _ = select.select([listener, self._woken], [], [], wait)
+        ready, _, _ = select.select([listener.fileno(), self._woken], [], [], wait)
         trim()
-        if listener in ready:
+        if listener.fileno() in ready:
             try:
                 session = Session(listener.accept()[0], self)
                 threading.Thread(target=self._attend, args=(session,), daemon=True).start()

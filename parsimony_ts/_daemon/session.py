@@ -102,6 +102,8 @@ class Session:
                 if method == "hello":
                     self._caller = msgspec.convert(fields, _Caller)
                 self._send([RESPONSE, number, None, self._server.answer(method, fields, self._context())])
+                if method == "stop":
+                    self._server.stop()
             except Exception as fault:
                 self._send([RESPONSE, number, _error(method, fault), None])
             finally:

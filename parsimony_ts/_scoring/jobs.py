@@ -76,7 +76,7 @@ def result_of(measurement: Measurement, *, lasting: bool = True) -> Result:
 def measure_batch(batch: Batch) -> list[Result]:
     """A result for each patch of each job, in order."""
     if batch.engine != _fingerprint.engine():
-        raise OtherEngine("A worker has another version of parsimony-ts, its grammar or Python.")
+        raise OtherEngine("parsimony-ts was upgraded or edited during this scoring. Run it again.")
     return [result for job in batch.jobs for result in _measure_job(job, batch.settings)]
 
 

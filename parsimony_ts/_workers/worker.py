@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 # A cancelled job gets this long to finish, so that the worker's warm caches are seldom thrown away.
 _GRACE_SECONDS = 1.0
+_START_SECONDS = 120.0
 
 
 class WorkerLost(ParsimonyError):
@@ -39,6 +40,7 @@ class Cancelled(ParsimonyError):
 class _Process:
     def __init__(self, errors: int | None) -> None:
         (jobs_end, jobs), (answers, answers_end), (lifeline_end, lifeline) = os.pipe(), os.pipe(), os.pipe()
+        self.ready = False
         self._files = contextlib.ExitStack()
         self._jobs = self._files.enter_context(open(jobs, "wb", buffering=0))  # noqa: SIM115
         self._answers = self._files.enter_context(open(answers, "rb"))  # noqa: SIM115
@@ -63,8 +65,10 @@ class _Process:
             for end in ends:
                 os.close(end)
 
-    def exchange(self, job: bytes, check: Callable[[], None]) -> Any:
-        """Send `job` and return the answer. `check` is called while waiting, and may raise."""
+    def exchange(self, function: object, arguments: object, check: Callable[[], None]) -> Any:
+        """Send a job and return the answer. `check` is called while waiting, and may raise."""
+        # Pickled twice, so that a job that cannot be loaded does not break the stream of jobs.
+        job = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
         unsent = memoryview(pickle.dumps(job, pickle.HIGHEST_PROTOCOL))
         while unsent:
             _wait(self._jobs.fileno(), select.POLLOUT, check)
@@ -122,16 +126,17 @@ class Worker:
         seconds: float,
         cancelled: threading.Event | None = None,
     ) -> T:
-        """`function(*arguments)` in the worker. Time spent waiting for one's turn does not count."""
-        # Pickled apart, so that a job that cannot be loaded does not break the stream of jobs.
-        job = pickle.dumps((function, arguments), pickle.HIGHEST_PROTOCOL)
+        """`function(*arguments)` in the worker. Waiting for its turn, or its start, does not count."""
         with self._turn:
             if cancelled and cancelled.is_set():
                 raise Cancelled
             process = self._running()
             try:
+                if not process.ready:
+                    process.exchange(os.getpid, (), _deadline(_START_SECONDS, cancelled))
+                    process.ready = True
                 result: T
-                result, fault, work = process.exchange(job, _deadline(seconds, cancelled))
+                result, fault, work = process.exchange(function, arguments, _deadline(seconds, cancelled))
             except (OSError, EOFError, pickle.UnpicklingError):
                 raise WorkerLost(f"the worker process crashed ({self._discard(process)})") from None
             except BaseException:
@@ -170,7 +175,7 @@ def _deadline(seconds: float, cancelled: threading.Event | None) -> Callable[[],
     def check() -> None:
         elapsed = time.monotonic() - start
         if elapsed > seconds:
-            raise Overdue(f"not done after {seconds:g} seconds")
+            raise Overdue(f"not done after {seconds:g} s")
         if elapsed > _GRACE_SECONDS and cancelled and cancelled.is_set():
             raise Cancelled
 

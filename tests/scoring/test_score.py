@@ -15,7 +15,7 @@ NEW_FILE = "--- /dev/null\n+++ b/{}\n@@ -0,0 +1 @@\n+x = 1\n"
 def test_every_status_and_the_same_bytes_each_way(fresh_cli, benchmark):
     cases = {
         "good": (patch(2), "measured", 6),
-        "null": (None, "empty", None),
+        "absent": (None, "empty", None),
         "tests": (NEW_FILE.format("tests/test_a.py"), "out_of_scope", None),
         "scratch": (NEW_FILE.format("reproduce.py"), "out_of_scope", None),
         "prose": ("I could not do it.", "not_applied", None),

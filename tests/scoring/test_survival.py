@@ -38,8 +38,8 @@ def test_only_the_culprit_gets_error_and_it_is_not_remembered(faulty_cli, benchm
 def test_one_slow_patch_does_not_hold_up_the_run(faulty_cli, benchmark):
     benchmark.tasks(t={}, u={})
     benchmark.run("run", t=patch(1, "FAULT hang"), u=patch(1))
-    faulty_cli(*benchmark.arguments("--timeout", "0.5"), status=1)
-    assert benchmark.records("net", "message") == [(None, "not done after 0.5 seconds"), (3, None)]
+    faulty_cli(*benchmark.arguments("--timeout", "1"), status=1)
+    assert benchmark.records("net", "message") == [(None, "not done after 1 s"), (3, None)]
 
 
 def test_a_killed_worker_changes_nothing(faulty_cli, benchmark):
@@ -48,6 +48,7 @@ def test_a_killed_worker_changes_nothing(faulty_cli, benchmark):
         processes = family(benchmark.at_gate())
         processes[0].kill()
         benchmark.open_gate()
+        score.communicate()
     assert (score.returncode, benchmark.records("net")) == (0, nets)
     all_end(processes)
 
@@ -122,6 +123,7 @@ def test_quick_requests_are_answered_while_every_core_is_scoring(faulty_cli, ben
             assert score.poll() is None
         finally:
             benchmark.open_gate()
+        score.communicate()
     assert score.returncode == 0
 
 
