@@ -6,8 +6,9 @@ None of them has git read a file of the working tree, so no filter or diff drive
 import hashlib
 import os
 import re
+import tempfile
 from collections.abc import Collection, Iterable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -43,12 +44,22 @@ class Clone:
     root: Path
     bare: bool
     object_format: str
+    git_folder: Path
     index_file: Path
 
     def git(self, *arguments: str) -> str:
-        return os.fsdecode(
-            run_git(self.root, *arguments, environment={"GIT_INDEX_FILE": str(self.index_file)})
-        )
+        environment = {"GIT_INDEX_FILE": str(self.index_file)}
+        with ExitStack() as stack:
+            # Merely reading a sparse index makes git write tree objects, so it gets another place for them.
+            if (self.git_folder / "info/sparse-checkout").exists():
+                objects = self.root / os.fsdecode(
+                    run_git(self.root, "rev-parse", "--git-path", "objects")[:-1]
+                )
+                scratch = stack.enter_context(tempfile.TemporaryDirectory(prefix="parsimony-ts-"))
+                Path(scratch, "info").mkdir()
+                Path(scratch, "info/alternates").write_bytes(bytes(objects) + b"\n")
+                environment["GIT_OBJECT_DIRECTORY"] = scratch
+            return os.fsdecode(run_git(self.root, *arguments, environment=environment))
 
     def object_id(self, content: bytes, kind: bytes = b"blob") -> str:
         digest = hashlib.new(self.object_format, b"%s %d\0" % (kind, len(content)), usedforsecurity=False)
@@ -172,7 +183,7 @@ def find_clone(folder: Path) -> Clone:
         root = git_folder if bare else os.fsdecode(run_git(folder, "rev-parse", "--show-toplevel"))[:-1]
     except GitError as error:
         raise InputError(printable(f"{folder}: {error}")) from None
-    return Clone(Path(root), bare, object_format, Path(git_folder, "index"))
+    return Clone(Path(root), bare, object_format, Path(git_folder), Path(git_folder, "index"))
 
 
 def _fields(output: str) -> list[str]:

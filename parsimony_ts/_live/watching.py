@@ -89,7 +89,7 @@ class Watch:
             self._pending.everything(_POLL_SECONDS)
             if not isinstance(fault, GitError | MissingSource):
                 raise
-            if not self._tree.clone.index_file.parent.is_dir():
+            if not self._tree.clone.git_folder.is_dir():
                 raise ParsimonyError(
                     printable(f"{self._tree.clone.root} is no longer a repository")
                 ) from None

@@ -158,7 +158,12 @@ def test_links_and_other_repositories_are_not_entered(repo, tmp_path):
 def test_files_left_out_of_a_sparse_checkout_are_not_deleted(repo):
     repo.git("sparse-checkout", "set", "--sparse-index", "tests")
     assert not (repo.path / "app").exists()
-    check(repo.path, {})
+    repo.write({"b.py": "y\n"})
+    repo.git("add", "b.py")
+    stored = set(repo.path.glob(".git/objects/*/*"))
+    check(repo.path, {"b.py": (1, 0)})
+    check(repo.path, {"b.py": (1, 0)}, staged=True)
+    assert set(repo.path.glob(".git/objects/*/*")) == stored
 
 
 def test_autocrlf(repo):
