@@ -54,6 +54,8 @@ def _place_loosely(draft: "_Draft", hunk: Hunk, repairs: Repairs) -> None:
     essential = hunk.old[hunk.lead : len(hunk.old) - hunk.trail] or hunk.old
     absent = next((line for line in _keys(essential) if line not in draft.places()), None)
     why = "" if absent is None else f": the file has no line {quote(absent)}"
+    if absent is not None and absent.strip() in map(bytes.strip, draft.places()):
+        why = f": the file has {quote(absent)} only with other white space around it"
     raise NotApplied(f"hunk {hunk.number} does not match the file{why}")
 
 

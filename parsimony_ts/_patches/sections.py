@@ -56,6 +56,8 @@ def read_sections(patch: bytes, repairs: Repairs) -> list[Section]:
     if b"\x1b" in patch and _COLOURED.search(patch):
         patch = _COLOUR.sub(b"", patch)
         repairs["colour"] = "the patch has colour codes, which were removed"
+    if b"\n" not in patch and b"\r@@" in patch:
+        raise NotApplied("the patch's lines end in CR alone: save it with LF or CRLF")
     start = 0 if _FIRST_OPENING.match(patch) else _next_opening(patch, 0)
     sections = list(_sections(patch, start, repairs))
     if _HEADLESS_EDIT.search(patch, 0, start):

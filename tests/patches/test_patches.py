@@ -193,6 +193,8 @@ def test_a_scratch_file_stays_one_when_it_is_edited_again():
 
 REFUSALS = {
     "removed line differs": (header() + HUNK.replace("-b = 2", "-b = 7"), "no line 'b = 7'"),
+    "white space differs": (header() + HUNK.replace("-b = 2", "-b = 2 "), "other white space"),
+    "CR alone": ((header() + HUNK).replace("\n", "\r"), "CR alone"),
     "fuzz 6": (header() + "@@ -1,7 +1,7 @@\n" + " ?\n" * 6 + "-b = 2\n+y\n", "does not match"),
     "insertion already made": (header() + "@@ -1,2 +1,3 @@\n a = 1\n+b = 2\n c = 3\n", "already applied"),
     "the same hunk twice": (header() + HUNK + HUNK, "hunk 2"),
