@@ -25,16 +25,16 @@ _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+?)";\n', re.MULTILINE)
 
 # The method's example, each line with its units. A test holds these numbers to the engine's.
 EXAMPLE_BEFORE = (
-    ("def has_negative(values):", 3),
+    ("def has_negative(values):", 2),
     ("    found = False", 3),
-    ("    for value in values:", 4),
-    ("        if value < 0:", 5),
-    ("            found = True", 3),
-    ("    return found", 2),
+    ("    for value in values:", 3),
+    ("        if value < 0:", 4),
+    ("            found = True", 5),
+    ("    return found", 3),
 )
 EXAMPLE_AFTER = (
-    ("def has_negative(values):", 3),
-    ("    return any(value < 0 for value in values)", 10),
+    ("def has_negative(values):", 2),
+    ("    return any(value < 0 for value in values)", 11),
 )
 EXAMPLE_CHANGE = {"added": 7, "removed": 14}
 

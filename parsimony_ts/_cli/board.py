@@ -102,9 +102,7 @@ def _warn_of_repeats(boards: Sequence[Board]) -> None:
     for one in boards:
         for run in filter(None, [*one.runs, one.reference]):
             if run.replaced:
-                warn(
-                    f"{run.name}: {plural(run.replaced, 'attempt')} came twice and differ; the last counts"
-                )
+                warn(f"{run.name}: {plural(run.replaced, 'attempt')} came twice and differ; the last counts")
 
 
 def _index(file: Path | None) -> Index | None:

@@ -122,6 +122,5 @@ function chartBlock(shown, field, fields, chart) {
     missing && `Not drawn, for lack of a figure: ${counted(missing, "run")}.`,
     field === "intelligence_index" && onIndex(found),
   ];
-  const title = `Size against ${field === "intelligence_index" ? `the ${axis.name}` : axis.name.toLowerCase()}`;
-  return block(title, tools, chart, html("p", { class: "caption" }, caption.filter(Boolean).join(" ")));
+  return block(axis.heading, tools, chart, html("p", { class: "caption" }, caption.filter(Boolean).join(" ")));
 }

@@ -12,22 +12,22 @@ import { headings } from "./wording.js";
 
 // `better` is the direction in which a run gains on the others.
 export const AXES = {
-  solve_rate: { name: "Solve rate", title: "Tasks solved", better: 1, gain: "solves more", form: asPercent },
-  cost: { name: "Cost", title: "Mean cost of an attempt, USD", better: -1, gain: "costs less", form: asCost },
+  solve_rate: { name: "Solve rate", heading: "Size against solve rate", title: "Tasks solved", better: 1, gain: "solves more", form: asPercent },
+  cost: { name: "Cost", heading: "Size against cost", title: "Mean cost of an attempt, USD", better: -1, gain: "costs less", form: asCost },
   intelligence_index: {
-    name: "Intelligence Index",
+    name: "Intelligence Index", heading: "Size against the Intelligence Index",
     title: "Artificial Analysis Intelligence Index",
     better: 1,
     gain: "scores higher",
     form: asMean,
   },
   // For a board that has none of the others.
-  attempts: { name: "Attempts", title: "Attempts", better: 0, form: asAmount },
+  place: { name: "Place", heading: "The size of each run", title: "Runs, in the order of the table", better: 0, form: asAmount },
 };
 
 /** The rows that have both figures. */
 export function plottable(shown, field) {
-  return shown.found.rows.filter((row) => row[field] !== null && shown.sizeOf(row) !== null);
+  return shown.found.rows.filter((row) => (field === "place" || row[field] !== null) && shown.sizeOf(row) !== null);
 }
 
 /** The ranked rows that no other ranked row beats on both axes. */
@@ -44,7 +44,7 @@ function acrossAxis(field, values, plot) {
   const [least, most] = extent(values);
   const logarithmic = field === "cost" && least > 0 && most > least * 20;
   const scale = (logarithmic ? logScale : cutScale)(values, [plot.left, plot.right], 64);
-  const possible = { solve_rate: (tick) => tick <= 1, attempts: Number.isInteger }[field] ?? (() => true);
+  const possible = { solve_rate: (tick) => tick <= 1, place: (tick) => tick > 0 && Number.isInteger(tick) }[field] ?? (() => true);
   scale.ticks = scale.ticks.filter((tick) => tick >= 0 && possible(tick) && scale.at(tick) < plot.right - 12);
   const tick = { solve_rate: (value) => `${asAmount(Math.round(value * 1000) / 10)}%`, cost: asCost }[field];
   return { scale, tick: tick ?? asAmount, title: AXES[field].title + (logarithmic ? " (log scale)" : "") };
@@ -71,20 +71,21 @@ export function drawChart(shown, field, width, chosen) {
   const plot = { right: width - 2, top: 34, bottom: 34 + Math.min(tall, width * 1.15) + 0.5 };
   const y = sizeAxis(shown, rows, plot);
   plot.left = 12 + Math.max(...y.scale.ticks.map((tick) => textWidth(asAmount(tick))));
-  const x = acrossAxis(
+  const values = rows.map((row, place) => (field === "place" ? place + 1 : row[field]));
+const x = acrossAxis(
     field,
-    rows.map((row) => row[field]),
+    values,
     plot,
   );
 
   const frontier = new Set(frontierOf(shown, field));
   const scale = rows.length > CROWD && width < 640 ? 0.7 : 1;
-  const points = rows.map((row) => ({
+  const points = rows.map((row, place) => ({
     row,
     scale,
     radius: (frontier.has(row) ? 11 : 7) * scale,
-    value: row[field],
-    x: x.scale.at(row[field]),
+    value: values[place],
+    x: x.scale.at(values[place]),
     y: y.scale.at(shown.sizeOf(row)),
     ends: row.interval?.map(y.scale.at),
     apart: shown.isApart(row),

@@ -3,18 +3,17 @@ import { BadFile, textOf } from "./decoding.js";
 import { readBoards } from "./grouping.js";
 import { save } from "./saving.js";
 
-// Made up. A size is null where it is not known, and a negative one here stands for an unsolved task.
-const SAMPLE = {
-  "Agent A": [12, 30, 7, -41, 18, 9],
-  "Agent B": [8, 22, 5, -35, -11, null],
-  "Agent C": [20, 44, 9, 58, 25, 14],
-  "Agent D": [15, 27, 12, 49, -30, 10],
-};
+const SAMPLE = [
+  { model: "Agent A", amounts: [12, 30, 7, 41, 18, 9], unsolved: [3, 4] },
+  { model: "Agent B", amounts: [8, 22, 5, 35, 11, null], unsolved: [3, 4, 5] },
+  { model: "Agent C", amounts: [20, 44, 9, 58, 25, 14], unsolved: [4] },
+  { model: "Agent D", amounts: [15, 27, 12, 49, 30, 10], unsolved: [] },
+];
 
 function sampleFile() {
-  const rows = Object.entries(SAMPLE).flatMap(([model, sizes]) =>
-    sizes.map((size, place) => {
-      const row = { model, task: `task-${place + 1}`, amount: size && Math.abs(size), solved: size > 0 };
+  const rows = SAMPLE.flatMap(({ model, amounts, unsolved }) =>
+    amounts.map((amount, place) => {
+      const row = { model, task: `task-${place + 1}`, amount, solved: !unsolved.includes(place) };
       return `    ${JSON.stringify(row)}`;
     }),
   );

@@ -47,7 +47,7 @@ export function logScale(values, pixels, spacing) {
   const [low, high] = extent(values.map(Math.log10)).map((power, side) => power + (side ? 0.08 : -0.08));
   const at = (value) => between(low, high, pixels)(Math.log10(value));
   const decade = Math.abs(at(10) - at(1));
-  const factors = decade > spacing * 6 ? [1, 1.5, 2, 3, 5, 7] : decade > spacing * 2.5 ? [1, 2, 5] : [1];
+  const factors = decade > spacing * 7.5 ? [1, 1.5, 2, 3, 5, 7] : decade > spacing * 2.5 ? [1, 2, 5] : [1];
   const ticks = multiples(1, low - 1, high).flatMap((power) => factors.map((factor) => factor * 10 ** power));
   return { at, ticks: ticks.filter((tick) => tick >= 10 ** low && tick <= 10 ** high) };
 }

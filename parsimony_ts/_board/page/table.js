@@ -30,7 +30,7 @@ function header(column, order) {
  * A column is { key, title, hint, kind, highFirst, value(row), cell(row) }, and sorts if it has `value`.
  * Rows of a higher `group` stay below the others in any order. `limit` rows show until more are asked for.
  */
-export function drawTable({ name, columns, rows, order, group = () => 0, attributes, limit = 500 }) {
+export function drawTable({ name, columns, rows, order, group = () => 0, attributes, limit = 200 }) {
   const find = (sort) => columns.find((column) => column.value && column.key === sort?.replace(/^-/, ""));
   const route = currentRoute();
   const sort = find(route.sort) ? route.sort : order;

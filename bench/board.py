@@ -1,0 +1,68 @@
+"""The page of 100 runs by 500 tasks, against reading its results file with `json`.
+
+python -m bench.board
+"""
+
+import json
+import random
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from parsimony_ts._board.writing import write_page
+from parsimony_ts._records import REFERENCE_RUN, AttemptFacts, FileMeasurement, Measurement, Note, record_line
+
+_RUNS, _TASKS, _ROUNDS, _MOST = 100, 500, 5, 5
+
+
+def _records() -> Iterator[bytes]:
+    """As `score` writes them: a file or two each, and a note on one in five."""
+    chance = random.Random(0)
+    sizes = [chance.lognormvariate(2.4, 1.1) for _ in range(_TASKS)]
+    for run in [*(f"run-{number}" for number in range(_RUNS)), REFERENCE_RUN]:
+        habit, rate = chance.lognormvariate(0.3, 0.3), chance.uniform(0.3, 0.85)
+        for task, size in enumerate(sizes):
+            net = round(size * habit * chance.lognormvariate(0, 0.5))
+            files = (FileMeasurement("app/models.py", "measured", net + 3, 3, net),) * chance.choice(
+                [1, 1, 2]
+            )
+            notes = (Note("recounted", "app/models.py", "hunk 1 has wrong line counts"),) * (task % 5 == 0)
+            facts = AttemptFacts(
+                run, f"owner__app-{task}", True, chance.random() < rate, f"Model {run}", cost=0.5
+            )
+            yield record_line(facts, Measurement("measured", net + 3, 3, net, 0, None, files, notes))
+
+
+def _read(results: Path) -> None:
+    """The quickest way: each record is dropped once it is read."""
+    with results.open() as lines:
+        for line in lines:
+            json.loads(line)
+
+
+def _seconds(action: Callable[[], None]) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        results, page = Path(folder, "results.jsonl"), Path(folder, "board.html")
+        results.write_bytes(b"".join(_records()))
+        times = [
+            (_seconds(lambda: _read(results)), _seconds(lambda: write_page([results], page)))
+            for _ in range(_ROUNDS)
+        ]
+        reading, building = map(min, zip(*times, strict=True))
+        print(f"{_RUNS} runs by {_TASKS} tasks, in one process, best of {_ROUNDS}")
+        print(f"reading {results.stat().st_size / 1e6:.1f} MB with json: {reading:.2f} s")
+        print(f"building the page of {page.stat().st_size / 1e6:.1f} MB: {building:.2f} s")
+    print(f"ratio: {building / reading:.1f} (target: under {_MOST})")
+    sys.exit(building / reading >= _MOST)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,67 @@
+"""The statistics against SciPy, and against populations whose truth is known."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from parsimony_ts._board.arithmetic import ranks, spearman
+from parsimony_ts._board.bootstrap import DRAWS, Sample, central, resampled_means
+from tests.board.results import boards, lines, run
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ranks_and_correlation_equal_scipys(seed):
+    first, second = np.random.default_rng(seed).integers(-3, 3 + seed, (2, 8 + seed)).astype(float)
+    assert ranks(first).tolist() == stats.rankdata(first, method="min").tolist()
+    assert spearman(first, second) == pytest.approx(stats.spearmanr(first, second).statistic)
+
+
+@pytest.mark.parametrize(("first", "second"), [([], []), ([1, 2], [1, 2]), ([1, 2, 3], [5, 5, 5])])
+def test_no_correlation_without_enough_to_rest_on(first, second):
+    assert spearman(np.array(first, float), np.array(second, float)) is None
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_interval_is_scipys_percentile_bootstrap(tmp_path, seed):
+    chance = np.random.default_rng(seed)
+    nets, solved = chance.lognormal(2.4, 1, 300).round(), chance.random(300) < 0.7
+    [board] = boards(tmp_path, lines(run("a", nets.tolist(), solved.tolist())))
+    theirs = stats.bootstrap(
+        (nets, solved),
+        lambda nets, solved, axis: (nets * solved).sum(axis) / solved.sum(axis),
+        paired=True,
+        method="percentile",
+        rng=chance,
+    )
+    # Either end of 1,000 draws has a standard error of about a tenth of the mean's.
+    assert board["rows"][0]["interval"] == pytest.approx(
+        theirs.confidence_interval, abs=0.3 * theirs.standard_error
+    )
+
+
+def test_every_task_is_drawn_equally_often_and_independently():
+    tasks = np.arange(64)
+    times = resampled_means([Sample(tasks, (tasks == task) * 64.0) for task in tasks], 64)
+    assert (times.sum(axis=0) == 64).all()
+    assert stats.chisquare(times.sum(axis=1)).pvalue > 0.01
+    expected = np.diff([0, *stats.binom.cdf(range(4), 64, 1 / 64), 1]) * 64 * DRAWS
+    assert stats.chisquare(np.bincount(times.astype(int).ravel().clip(max=4)), expected).pvalue > 0.01
+
+
+def test_intervals_cover_about_95_percent():
+    """Sizes with a long tail, as real ones have, and a run that solves seven tasks in ten."""
+    chance = np.random.default_rng(0)
+    solved = [np.flatnonzero(chance.random(500) < 0.7) for _ in range(1500)]
+    samples = [Sample(tasks, chance.lognormal(2.4, 1, len(tasks))) for tasks in solved]
+    intervals = [central(means) for means in resampled_means(samples, 500)]
+    coverage = np.mean([low <= np.exp(2.4 + 0.5) <= high for low, high in intervals])
+    assert 0.925 < coverage < 0.965
+
+
+def test_all_runs_share_each_draw(tmp_path):
+    """A run that is one unit smaller on every task wins every draw, however much the intervals overlap."""
+    nets = np.random.default_rng(0).integers(0, 500, 40)
+    runs = [run("a", nets.tolist()), run("b", (nets + 1).tolist()), run("far", (nets + 900).tolist())]
+    a, b, far = boards(tmp_path, lines(*runs, run("like far", (nets[::-1] + 900).tolist())))[0]["rows"][:3]
+    assert a["interval"][1] > b["interval"][0]
+    assert [row["rank_range"] for row in (a, b, far)] == [[1, 1], [2, 2], [3, 4]]
