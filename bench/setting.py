@@ -60,9 +60,9 @@ def empty_home() -> Iterator[Path]:
 
 def run_json(*arguments: str) -> Any:
     """What the command prints. If it prints nothing, the benchmark ends."""
-    done = subprocess.run([*COMMAND, *arguments], stdout=subprocess.PIPE)
+    done = subprocess.run([*COMMAND, *arguments], capture_output=True, text=True)
     if not done.stdout:
-        sys.exit(f"parsimony-ts {arguments[0]} failed with exit status {done.returncode}")
+        sys.exit(f"parsimony-ts {arguments[0]} failed with exit status {done.returncode}:\n{done.stderr}")
     return json.loads(done.stdout)
 
 

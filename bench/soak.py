@@ -38,6 +38,7 @@ class Mix:
         self._home = home
         self._sample = build_sample(home / "sample")
         self._repo = next(self._sample.sources.glob("*/*"))
+        self._draft = self._repo / "pantry" / "draft.py"
         self._client = Client()
         self._random = random.Random(seed)
 
@@ -82,6 +83,7 @@ class Mix:
             _expect(sorted(connection.call("hook", event)), ["news", "over_budget", "text"])
 
     def watch(self) -> None:
+        self._draft.write_text("")  # so that the edit is sure to change the numbers
         with contextlib.closing(self._client.watch(self._repo)) as measurements:
             next(measurements)
             units = self._edit()
@@ -122,7 +124,7 @@ class Mix:
 
     def _edit(self) -> int:
         source, units = self._source()
-        (self._repo / "pantry" / "draft.py").write_text(source)
+        self._draft.write_text(source)
         return units
 
 

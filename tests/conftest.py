@@ -47,6 +47,7 @@ class Cli:
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert "Traceback" not in done.stderr, done.stderr
+        assert "internal error" not in done.stderr.lower(), done.stderr
         assert status in (None, done.returncode), (done.returncode, done.stdout, done.stderr)
         return done
 

@@ -39,9 +39,7 @@ Exit status: 0 done, 1 could not measure, 2 bad usage or input, 3 over budget.
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     try:
         try:
             _run(sys.argv[1:])
@@ -59,6 +57,19 @@ def main() -> None:
         _fail(f"{fault.filename}: {fault.strerror}" if fault.filename else fault.strerror or str(fault), 1)
     except MemoryError:
         _fail("Out of memory.", 1)
+    except Exception as fault:
+        import traceback
+
+        place = traceback.extract_tb(fault.__traceback__)[-1]
+        _fail(f"Internal error: {type(fault).__name__}: {fault} ({place.filename}, line {place.lineno})", 1)
+
+
+def _prepare_streams() -> None:
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:  # closed by the caller, so a pipe of ours would get its number
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        elif isinstance(stream := getattr(sys, name), io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
 
 
 def _run(arguments: list[str]) -> None:

@@ -15,7 +15,7 @@ _Counted = dict[str, Any]
 
 def count(
     paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")
+        list[str], typer.Argument(metavar="PATH", help="Files, folders, or - for standard input.")
     ],
     lines: Annotated[bool, typer.Option("--lines", help="Show the source, with each line's units.")] = False,
     exclude: options.Exclude = None,

@@ -13,7 +13,7 @@ _INLINE_BYTES = 8 << 20
 
 def is_shared(argument: str) -> bool:
     """Whether another process would find the same under this name. It may be that both find nothing."""
-    if argument == "-" or os.path.abspath(argument).startswith(("/dev/fd/", "/dev/stdin", "/proc/self/")):
+    if argument == "-" or os.path.normpath(argument).startswith(("/dev/fd/", "/dev/stdin", "/proc/self/")):
         return False
     return os.path.isfile(argument) or os.path.isdir(argument) or not os.path.exists(argument)
 
@@ -49,6 +49,8 @@ def patch_params(argument: str, limit: int | None) -> Iterator[dict[str, str | b
 
 
 def _open(argument: str) -> contextlib.AbstractContextManager[BinaryIO]:
+    if argument == "-" and not sys.stdin.readable():
+        raise InputError("-: standard input is closed")
     try:
         return contextlib.nullcontext(sys.stdin.buffer) if argument == "-" else open(argument, "rb")
     except OSError as fault:

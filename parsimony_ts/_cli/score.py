@@ -32,7 +32,7 @@ def _text(metavar: str, description: str) -> Any:
 
 def score(
     runs: Annotated[
-        list[str], typer.Argument(metavar="RUN...", help="Folders, predictions files or published names.")
+        list[str], typer.Argument(metavar="RUN", help="Folders, predictions files or published names.")
     ],
     tasks: Annotated[str, _text("FILE", "The task list: a file, a folder or a published name.")],
     output: Annotated[

@@ -43,7 +43,7 @@ class Context:
 
     def path(self, given: str) -> Path:
         """The absolute path that the client means by `given`."""
-        if "\0" in given:
+        if not given or "\0" in given:
             raise InputError(f"{given!r}: not a path")
         if self.cwd is None and not Path(given).is_absolute():
             raise InputError(f"{given}: the caller's working folder is not known, so give an absolute path")

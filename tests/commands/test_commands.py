@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -166,6 +167,13 @@ def test_a_reader_that_goes_is_no_fault(cli, project):
     with cli.popen("count", project) as count:
         count.stdout.close()
         assert count.stderr.read() == ""
+
+
+def test_odd_surroundings(cli, project, tmp_path):
+    assert "standard input is closed" in cli("count", "-", preexec_fn=lambda: os.close(0), status=2).stderr
+    cli("count", project, preexec_fn=lambda: os.close(1), status=0)
+    assert "not a path" in cli("count", "", status=2).stderr
+    assert cli.json("count", project, cwd=tmp_path, preexec_fn=tmp_path.rmdir)["units"] == 20
 
 
 def test_the_demo_scores_its_sample_and_writes_the_page(cli, tmp_path):
