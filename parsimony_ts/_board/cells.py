@@ -11,7 +11,7 @@ _FORMS: dict[str, Callable[[float], str]] = {
     "vs_peers": lambda value: f"{fixed(value, 2)}×",
     "vs_reference": lambda value: f"{fixed(value, 2)}×",
     "solve_rate": lambda value: f"{fixed(value * 100, 1)}%",
-    "cost": lambda value: f"${fixed(value, 2 if value >= 0.1 else 3)}",
+    "cost": lambda value: f"${fixed(value, 2) if value >= 0.1 else fixed(value, 3).removesuffix('0')}",
     "intelligence_index": lambda value: fixed(value, 1),
 }
 

@@ -64,6 +64,6 @@ def _run(attempts: Iterable[Record], places: dict[str, int], replaced: int) -> R
         nets=[record.net for record in records],
         verdicts=[record.solved for record in records],
         unmeasured=[Unmeasured(places[r.task], r.status, r.message) for r in records if r.net is None],
-        notes=[Noted(places[record.task], note) for record in records for note in record.notes],
+        notes=[Noted(places[record.task], note) for record in records for note in record.notes or ()],
         replaced=replaced,
     )

@@ -59,6 +59,8 @@ class Reply(msgspec.Struct):
 def read_index(path: Path) -> Index:
     """A file of saved replies (one, a list, or one after another), or a CSV file."""
     data, name = read_patch_file(path), str(path)
+    if not data.strip():
+        raise InputError(f"{name}: is empty")
     if not data.lstrip().startswith((b"{", b"[")):
         return _from_csv(data, name)
     return from_replies([read_reply(value, place) for place, value in decode_json_rows(data, name)], name)
@@ -88,6 +90,8 @@ def _from_csv(data: bytes, name: str) -> Index:
         score = next((row[column].strip() for column in _SCORE_COLUMNS if column in row), None)
         if score is None:
             raise InputError(f"{name}: has no column `{_SCORE_COLUMNS[0]}`")
+        if score and not row["model"].strip():
+            raise InputError(f"{place}: `model` is empty")
         if score:
             entries.append(Entry(row["model"], row.get("reasoning"), _score(score, place)))
             versions += [row.get(column, "").strip().replace(",", ".") for column in _VERSION_COLUMNS]

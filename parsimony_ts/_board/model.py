@@ -2,7 +2,13 @@
 
 import msgspec
 
-from parsimony_ts._records import Note
+
+class Note(msgspec.Struct, frozen=True):
+    """A measurement's note, of which a board needs only the code."""
+
+    code: str
+    path: str | None = None
+    message: str | None = None
 
 
 class Unmeasured(msgspec.Struct, frozen=True):

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 
-from parsimony_ts._board.model import Subject
+from parsimony_ts._board.model import Note, Subject
 from parsimony_ts._errors import InputError
-from parsimony_ts._records import FORMAT, Note
+from parsimony_ts._records import FORMAT
 from parsimony_ts._text import json_rows
 
 # The bound refuses NaN and keeps every sum finite.
@@ -29,7 +29,7 @@ class Record(msgspec.Struct, gc=False):
     status: str
     net: Amount | None
     message: str | None = None
-    notes: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] | None = None
     model: str | None = None
     reasoning: str | None = None
     agent: str | None = None
@@ -67,7 +67,7 @@ _EXPECTED = {
     "attempt": "a whole number or text",
     "measurement": '"total", "net" or "churn"',
     "results": "a list of rows",
-    "notes": "a list of notes, each with code, path and message",
+    "notes": "a list of notes, each with a code",
 }
 
 

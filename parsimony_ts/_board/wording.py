@@ -7,14 +7,16 @@ import math
 from collections.abc import Iterable, Iterator
 from decimal import ROUND_HALF_UP, Decimal
 from importlib.resources import files
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 from parsimony_ts._board.model import Board
+from parsimony_ts._records import Status
 
 if TYPE_CHECKING:
     from parsimony_ts._board.figures import Figures
 
 WORDING: dict[str, Any] = json.loads((files(__package__) / "wording.json").read_bytes())
+_STATUSES = {*get_args(Status), "no_amount"}
 
 
 def fixed(value: float, places: int) -> str:
@@ -71,6 +73,8 @@ def _on_trust(board: Board, found: Figures) -> Iterator[str]:
     else:
         yield from _counted("some_verdicts", ((run.name, run.verdicts.count(None)) for run in board.runs))
     every_run = [*board.runs, board.reference] if board.reference else board.runs
+    unknown = ((run.name, sum(item.status not in _STATUSES for item in run.unmeasured)) for run in every_run)
+    yield from _counted("unknown_status", unknown)
     yield from _counted("replaced", ((run.name, run.replaced) for run in every_run))
 
 

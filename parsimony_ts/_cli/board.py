@@ -17,7 +17,7 @@ from parsimony_ts._paths import downloads_folder
 
 if TYPE_CHECKING:
     from parsimony_ts._board.index import Index
-    from parsimony_ts._board.model import Board
+    from parsimony_ts._board.model import Board, IndexScores
 
 KEY_VARIABLE = "ARTIFICIAL_ANALYSIS_API_KEY"
 
@@ -82,10 +82,9 @@ def board(
         from parsimony_ts._cli.board_view import print_boards
 
         print_boards(found)
+    if as_csv or (page and not forms):  # the other forms list them themselves
+        _warn_of_unmatched(scores)
     if page:
-        for one in found:
-            if one.index and one.index.unmatched:
-                warn(f"no Intelligence Index for {', '.join(one.index.unmatched)}")
         print(f"Wrote {clean(str(page))}", file=sys.stderr)
 
 
@@ -103,6 +102,11 @@ def _warn_of_repeats(boards: Sequence[Board]) -> None:
         for run in filter(None, [*one.runs, one.reference]):
             if run.replaced:
                 warn(f"{run.name}: {plural(run.replaced, 'attempt')} came twice and differ; the last counts")
+
+
+def _warn_of_unmatched(scores: Sequence[IndexScores | None]) -> None:
+    if models := sorted({model for joined in scores if joined for model in joined.unmatched}):
+        warn(f"no Intelligence Index for {', '.join(models)}")
 
 
 def _index(file: Path | None) -> Index | None:

@@ -59,7 +59,8 @@ def test_files_as_people_save_them(page, tmp_path):
         gzip.compress(text.encode()),
         text.replace("\n", "\r\n\r\n").encode("utf-16"),
         text.encode("utf-8-sig") * 2,
-        json.dumps(run("a", [1, 2]), indent=2),
+        json.dumps(run("a", [1, 2], notes=[{"code": "new"}]), indent=2),
+        lines(run("a", [1, 2], notes=None), run("b", [1], status="estimated")),
     ]
     for number, content in enumerate(saved):
         check(page, tmp_path, content, f"saved-{number}")

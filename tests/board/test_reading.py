@@ -20,7 +20,9 @@ SAME_BOARD = {
     "gzip": [gzip.compress(CLEAN.encode())],
     "PowerShell": [CLEAN.replace("\n", "\r\n\r\n").encode("utf-16")],
     "unknown fields": [lines(run("a", [3, 9], results=[], colour={"a": 1}), SECOND, REFERENCE)],
-    "an unknown status": [lines(FIRST, [SECOND[0], record("b", "t1", 50, status="estimated")], REFERENCE)],
+    "sparse notes": [
+        lines(run("a", [3, 9], notes=[{"code": "new"}]), run("b", [1, None], notes=None), REFERENCE)
+    ],
 }
 
 
@@ -34,6 +36,12 @@ def test_a_bad_file_is_refused_with_its_place_and_cause(tmp_path, content, messa
     with pytest.raises(InputError) as refusal:
         read_boards([save(tmp_path, content, "bad.json")])
     assert message in str(refusal.value)
+
+
+def test_an_unknown_status_is_unmeasured_and_the_board_says_so(tmp_path):
+    [board] = boards(tmp_path, lines(run("a", [1]), [record("a", "t1", 50, status="estimated")]))
+    assert (board["rows"][0]["solved"], board["rows"][0]["solved_mean"]) == (2, 1)
+    assert "does not know count as unmeasured: 1 in a." in board["remarks"][0]
 
 
 def test_of_two_results_for_one_attempt_the_last_counts(tmp_path):

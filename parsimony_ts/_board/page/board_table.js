@@ -25,14 +25,13 @@ function sizeCell(shown) {
 }
 
 function peersCell(shown) {
-  const distances = shown.found.rows.map((row) => Math.abs((row.vs_peers ?? 1) - 1));
-  const reach = Math.min(1, Math.max(0.25, extent(distances)[1]));
+  // Half as much and twice as much get bars of one length.
+  const distance = (ratio) => Math.log2(Math.max(ratio ?? 1, 1 / 16));
+  const reach = Math.max(0.5, extent(shown.found.rows.map((row) => Math.abs(distance(row.vs_peers))))[1]);
   return ({ vs_peers: ratio }) => {
     if (ratio === null) return asRatio(null);
-    const bar = track(0.5, 0.5 + (ratio - 1) / reach / 2, { class: ratio < 1 ? "bar less" : "bar more" }, [
-      "rule",
-      0.5,
-    ]);
+    const look = { class: ratio < 1 ? "bar less" : "bar more" };
+    const bar = track(0.5, 0.5 + distance(ratio) / reach / 2, look, ["rule", 0.5]);
     return html("div", { class: "drawn" }, stacked(asRatio(ratio)), bar);
   };
 }

@@ -122,5 +122,10 @@ function chartBlock(shown, field, fields, chart) {
     missing && `Not drawn, for lack of a figure: ${counted(missing, "run")}.`,
     field === "intelligence_index" && onIndex(found),
   ];
-  return block(axis.heading, tools, chart, html("p", { class: "caption" }, caption.filter(Boolean).join(" ")));
+  return block(
+    axis.heading,
+    tools,
+    chart,
+    html("p", { class: "caption" }, caption.filter(Boolean).join(" ")),
+  );
 }

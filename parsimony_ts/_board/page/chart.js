@@ -1,9 +1,10 @@
 // The board's chart: each run's size against its solve rate, its cost or its Intelligence Index.
 import { extent, settled } from "./arithmetic.js";
 import { drawAxes } from "./axes.js";
+import { cornerHint, humanLine } from "./captions.js";
 import { svg } from "./dom.js";
 import { asAmount, asCost, asMean, asPercent } from "./formats.js";
-import { clipped, textWidth, trail } from "./labels.js";
+import { clipped, textWidth } from "./labels.js";
 import { drawLegend } from "./legend.js";
 import { CROWD, drawPoints, labelsFor } from "./marks.js";
 import { cutScale, linearScale, logScale } from "./scales.js";
@@ -12,22 +13,45 @@ import { headings } from "./wording.js";
 
 // `better` is the direction in which a run gains on the others.
 export const AXES = {
-  solve_rate: { name: "Solve rate", heading: "Size against solve rate", title: "Tasks solved", better: 1, gain: "solves more", form: asPercent },
-  cost: { name: "Cost", heading: "Size against cost", title: "Mean cost of an attempt, USD", better: -1, gain: "costs less", form: asCost },
+  solve_rate: {
+    name: "Solve rate",
+    heading: "Size against solve rate",
+    title: "Tasks solved",
+    better: 1,
+    gain: "solves more",
+    form: asPercent,
+  },
+  cost: {
+    name: "Cost",
+    heading: "Size against cost",
+    title: "Mean cost of an attempt, USD",
+    better: -1,
+    gain: "costs less",
+    form: asCost,
+  },
   intelligence_index: {
-    name: "Intelligence Index", heading: "Size against the Intelligence Index",
+    name: "Intelligence Index",
+    heading: "Size against the Intelligence Index",
     title: "Artificial Analysis Intelligence Index",
     better: 1,
     gain: "scores higher",
     form: asMean,
   },
   // For a board that has none of the others.
-  place: { name: "Place", heading: "The size of each run", title: "Runs, in the order of the table", better: 0, form: asAmount },
+  place: {
+    name: "Place",
+    heading: "The size of each run",
+    title: "Runs, in the order of the table",
+    better: 0,
+    form: asAmount,
+  },
 };
 
 /** The rows that have both figures. */
 export function plottable(shown, field) {
-  return shown.found.rows.filter((row) => (field === "place" || row[field] !== null) && shown.sizeOf(row) !== null);
+  return shown.found.rows.filter(
+    (row) => (field === "place" || row[field] !== null) && shown.sizeOf(row) !== null,
+  );
 }
 
 /** The ranked rows that no other ranked row beats on both axes. */
@@ -44,7 +68,9 @@ function acrossAxis(field, values, plot) {
   const [least, most] = extent(values);
   const logarithmic = field === "cost" && least > 0 && most > least * 20;
   const scale = (logarithmic ? logScale : cutScale)(values, [plot.left, plot.right], 64);
-  const possible = { solve_rate: (tick) => tick <= 1, place: (tick) => tick > 0 && Number.isInteger(tick) }[field] ?? (() => true);
+  const possible =
+    { solve_rate: (tick) => tick <= 1, place: (tick) => tick > 0 && Number.isInteger(tick) }[field] ??
+    (() => true);
   scale.ticks = scale.ticks.filter((tick) => tick >= 0 && possible(tick) && scale.at(tick) < plot.right - 12);
   const tick = { solve_rate: (value) => `${asAmount(Math.round(value * 1000) / 10)}%`, cost: asCost }[field];
   return { scale, tick: tick ?? asAmount, title: AXES[field].title + (logarithmic ? " (log scale)" : "") };
@@ -72,11 +98,7 @@ export function drawChart(shown, field, width, chosen) {
   const y = sizeAxis(shown, rows, plot);
   plot.left = 12 + Math.max(...y.scale.ticks.map((tick) => textWidth(asAmount(tick))));
   const values = rows.map((row, place) => (field === "place" ? place + 1 : row[field]));
-const x = acrossAxis(
-    field,
-    values,
-    plot,
-  );
+  const x = acrossAxis(field, values, plot);
 
   const frontier = new Set(frontierOf(shown, field));
   const scale = rows.length > CROWD && width < 640 ? 0.7 : 1;
@@ -93,8 +115,9 @@ const x = acrossAxis(
     chosen: chosen.has(row),
   }));
   const edge = points.filter((point) => point.leading).sort((a, b) => a.x - b.x);
-  const human = shown.humanMean === null ? null : humanLine(shown, y.scale.at(shown.humanMean), plot);
   const hint = cornerHint(AXES[field], plot, points);
+  const human =
+    shown.humanMean === null ? null : humanLine(shown, y.scale.at(shown.humanMean), plot, points, hint);
   const labels = labelsFor(shown, points, edge, plot, [human, hint].filter(Boolean));
   const { legend, end } = drawLegend(shown, points, width, plot.bottom + 68);
   return svg(
@@ -112,29 +135,4 @@ const x = acrossAxis(
     drawPoints(shown, AXES[field], points, labels),
     legend,
   );
-}
-
-function caption(kind, words, x, y, anchor) {
-  const width = textWidth(words);
-  const left = anchor === "end" ? x - width : x;
-  const element = svg("text", { class: kind, x, y, "text-anchor": anchor }, words);
-  return { element, box: { left, right: left + width, top: y - 12, bottom: y + 4 } };
-}
-
-function humanLine(shown, y, plot) {
-  const words = `Human fixes, same tasks: ${asMean(shown.humanMean)}`;
-  const { element, box } = caption("human-label", words, plot.right, y - 7, "end");
-  const line = svg("path", { class: "human", d: `M${plot.left} ${y}H${plot.right}` });
-  return { element: [line, element], box, trail: trail({ x: plot.left, y }, { x: plot.right, y }) };
-}
-
-/** Says which corner is the good one, unless a mark is there. */
-function cornerHint({ better, gain }, plot, points) {
-  if (!better) return null;
-  const hint =
-    better > 0
-      ? caption("hint", `${gain}, writes less ↘`, plot.right, plot.bottom - 8, "end")
-      : caption("hint", `↙ ${gain}, writes less`, plot.left + 4, plot.bottom - 8, "start");
-  const { left, right, top } = hint.box;
-  return points.some(({ x, y }) => x > left - 8 && x < right + 8 && y > top - 8) ? null : hint;
 }

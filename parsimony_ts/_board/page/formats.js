@@ -11,7 +11,9 @@ const orDash = (form) => (value) => (value === null ? DASH : form(value).replace
 export const asMean = orDash((value) => fixed(value, 1));
 export const asRatio = orDash((value) => `${fixed(value, 2)}×`);
 export const asPercent = orDash((value) => `${fixed(value * 100, 1)}%`);
-export const asCost = orDash((value) => `$${fixed(value, value >= 0.1 ? 2 : 3)}`);
+export const asCost = orDash(
+  (value) => `$${value >= 0.1 ? fixed(value, 2) : fixed(value, 3).replace(/0$/, "")}`,
+);
 const amounts = new Intl.NumberFormat("en", { maximumFractionDigits: 2, signDisplay: "negative" });
 export const asAmount = orDash((value) => amounts.format(value));
 

@@ -1,6 +1,6 @@
 // Statuses and notes in plain words. A code that is not known here is shown as it is.
 
-const STATUSES = new Map([
+export const STATUSES = new Map([
   ["empty", "No patch"],
   ["out_of_scope", "No file in scope was changed"],
   ["not_applied", "The patch does not apply"],

@@ -63,7 +63,7 @@ function runOf({ attempts, replaced }, places) {
     unmeasured: records
       .filter((record) => record.net === null)
       .map(({ task, status, message = null }) => ({ task, status, message })),
-    notes: records.flatMap(({ task, notes = [] }) => notes.map((note) => ({ task, note }))),
+    notes: records.flatMap(({ task, notes }) => (notes ?? []).map((note) => ({ task, note }))),
     replaced,
   };
 }

@@ -18,7 +18,7 @@ export function clipped(text, most) {
   return letters.length > most ? `${letters.slice(0, most - 1).join("")}…` : text;
 }
 
-function overlaps(a, b, gap = 0) {
+export function overlaps(a, b, gap = 0) {
   return a.left < b.right + gap && b.left < a.right + gap && a.top < b.bottom + gap && b.top < a.bottom + gap;
 }
 
@@ -73,13 +73,13 @@ function penalty(label, others, scene) {
   if (others.some((other) => hits(other.trail))) return Infinity;
   label.trail = label.leader ? trail(...label.leader) : [];
   const crosses = (box) => label.trail.some((step) => overlaps(step, box));
-  if (others.some(crosses)) return Infinity;
+  if (others.some(crosses) || scene.taken.some(crosses)) return Infinity;
   const strangers = scene.marks.filter((mark) => mark.point !== label.point);
   // With no leader, a label that touches another mark could be read as that mark's.
   const doubts = label.leader
     ? strangers.filter(crosses).length
     : hits(strangers, label.point.minor ? 11 : 7);
-  if (doubts && label.point.minor) return Infinity;
+  if (label.point.minor && (doubts || hits(scene.lines))) return Infinity;
   const tangles = others.filter((other) => other.trail.some(crosses)).length;
   return 90 * doubts + 60 * tangles + 26 * hits(scene.bars, 2) + 3 * hits(scene.lines);
 }

@@ -84,10 +84,12 @@ function redraw() {
 }
 
 function arrive(event) {
+  // A link that the next view has too, such as the one to the next task, keeps the focus.
+  const link = document.activeElement?.closest("a[id]")?.id;
   const { view, section } = draw();
   if (section) byId(view).scrollIntoView();
   else if (event) scrollTo(0, 0);
-  if (event) byId(section ? view : "view").focus({ preventScroll: true });
+  if (event) (byId(link) ?? byId(section ? view : "view")).focus({ preventScroll: true });
 }
 
 function showSource(next) {

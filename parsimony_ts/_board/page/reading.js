@@ -4,15 +4,15 @@ import { BadFile, jsonRows } from "./decoding.js";
 
 const isText = (value) => typeof value === "string";
 const isObject = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
-const isNote = (note) =>
-  isObject(note) && isText(note.code) && isText(note.message) && (note.path === null || isText(note.path));
+const isTextOrNone = (value) => isText(value ?? "");
+const isNote = (note) => isText(note?.code) && isTextOrNone(note.path) && isTextOrNone(note.message);
 const rule = (expected, test) => ({ expected, test, required: true });
 const optional = (kind) => ({ ...kind, required: false });
 
 const NAME = rule("a name in quotes", (value) => isText(value) && /\S/.test(value));
 const AMOUNT = rule("a number or null", (n) => n === null || (typeof n === "number" && Math.abs(n) <= 1e15));
 const VERDICT = rule("true, false or null", (value) => value === null || typeof value === "boolean");
-const TEXT = optional(rule("text", (value) => value === null || isText(value)));
+const TEXT = optional(rule("text", isTextOrNone));
 const ATTEMPT = optional(
   rule("a whole number or text", (value) => TEXT.test(value) || Number.isInteger(value)),
 );
@@ -25,12 +25,7 @@ const RECORD = Object.entries({
   status: rule("text", isText),
   net: AMOUNT,
   message: TEXT,
-  notes: optional(
-    rule(
-      "a list of notes, each with code, path and message",
-      (list) => Array.isArray(list) && list.every(isNote),
-    ),
-  ),
+  notes: optional(rule("a list of notes, each with a code", (list) => list === null || list.every?.(isNote))),
   model: { ...TEXT, expected: NAME.expected },
   reasoning: TEXT,
   agent: TEXT,

@@ -135,7 +135,11 @@ function oneTask(shown, task) {
     findings([
       shown.human.size && ["Human fix", asAmount(human), sizeName(shown.found)],
       ["Median", asAmount(median), count ? `Of ${count} ${basisOf(shown)}` : `No ${basisOf(shown)}`],
-      count > 1 && ["Smallest to largest", `${asAmount(least)} to ${asAmount(most)}`, "Of the same attempts"],
+      least < most && [
+        "Smallest to largest",
+        `${asAmount(least)} to ${asAmount(most)}`,
+        "Of the same attempts",
+      ],
     ]),
     block("Every run on this task", key, attemptsTable(shown, attemptsOn(shown, task), human)),
   ];

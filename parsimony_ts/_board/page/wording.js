@@ -1,6 +1,7 @@
 // What a board says in words. The sentences are those of wording.json, chosen as wording.py chooses them.
 import { DATA } from "./data.js";
 import { fixed } from "./formats.js";
+import { STATUSES } from "./glossary.js";
 
 function worded(sentence, values) {
   return sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
@@ -57,10 +58,13 @@ function onTrust(board, found) {
   const verified = new Set(board.runs.map((run) => run.verified));
   const kind = board.subject.own ? "own" : verified.has(true) ? "unverified" : "none_verified";
   const unjudged = (run) => run.verdicts.filter((verdict) => verdict === null).length;
+  const unknown = (run) => run.unmeasured.filter(({ status }) => !STATUSES.has(status)).length;
+  const everyRun = [...board.runs, board.reference].filter(Boolean);
   return [
     verified.has(false) && say(kind),
     found.ranked_by === "all_mean" ? say("no_verdicts") : onCounts("some_verdicts", board.runs, unjudged),
-    onCounts("replaced", [...board.runs, board.reference].filter(Boolean), (run) => run.replaced),
+    onCounts("unknown_status", everyRun, unknown),
+    onCounts("replaced", everyRun, (run) => run.replaced),
   ];
 }
 
