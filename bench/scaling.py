@@ -32,7 +32,8 @@ def _new(text: str) -> Case:
 def _hunks(size: int) -> Case:
     base = "".join(f"def f{n}(a):\n    b = a + {n}\n    return b\n\n" for n in range(size))
     hunks = (
-        f"@@ -{4 * n + 1},3 +{4 * n + 1},3 @@\n def f{n}(a):\n-    b = a + {n}\n+    b = g(a) - {n}\n     return b\n"
+        f"@@ -{4 * n + 1},3 +{4 * n + 1},3 @@\n def f{n}(a):\n-    b = a + {n}\n+    b = g(a) - {n}\n"
+        "     return b\n"
         for n in range(size)
     )
     return base.encode(), ("--- a/m.py\n+++ b/m.py\n" + "".join(hunks)).encode()
@@ -56,7 +57,7 @@ CASES: dict[str, tuple[int, Callable[[int], Case]]] = {
         lambda n: _new("a = {\n" + "".join(f"    'k{i}': {i},\n" for i in range(n)) + "}\n"),
     ),
     "escapes in a string": (100_000, lambda n: _new("a = '" + "ab\\n" * n + "'\n")),
-    "fields of an f-string": (4_000, lambda n: _new("a = f'" + "x{a!r:>9}" * n + "'\n")),
+    "adjacent f-strings": (4_000, lambda n: _new("a = (\n" + "    f'x{a!r:>9}'\n" * n + ")\n")),
     "operators in a chain": (4_000, lambda n: _new("a = b" + " + b" * n + "\n")),
     "operands of `and`": (5_000, lambda n: _new("a = b" + " and b" * n + "\n")),
     "branches of `elif`": (

@@ -8,11 +8,13 @@ from random import Random
 
 from parsimony_ts._syntax.python.engine import PythonEngine
 from tests.syntax.judge import Comparison, python_314, verdicts
-from tests.syntax.programs import damaged, program
+from tests.syntax.programs import damaged, program, scrambled
 
 
 def source_for(seed):
     random = Random(seed)
+    if seed % 4 == 3:
+        return scrambled(random)
     start = random.choice(["statement"] * 4 + ["body", "class", "def", "string", "exprs"])
     source = program(random, start, budget=random.choice([15, 30, 60, 120]))
     return damaged(random, source) if random.random() < 0.25 else source

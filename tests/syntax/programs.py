@@ -36,7 +36,7 @@ GRAMMAR = {
         *["{<expr>: <expr><for>}", "<atom>.<name>", "<atom>.<name>", "<atom>(<args>)", "<atom>(<args>)"],
         *["<atom>(<expr><for>)", "<atom>[<slices>]", "<name>[<slices>]", "(<term><_><op><_><term>)"],
     ],
-    "op": [f" {op} " for op in "+ - * / // % @ ** | | & ^ << >>".split()],
+    "op": [f" {op} " for op in ["+", "-", "*", "/", "//", "%", "@", "**", "|", "|", "&", "^", "<<", ">>"]],
     "term": ["<atom>", "<atom>", "<atom>", "<term><op><term>", "-<term>", "~<term>", "await <atom>"],
     "compare": [f" {op} " for op in ["<", ">=", "==", "!=", "in", "not in", "is", "is not", "not  in"]],
     "logic": [
@@ -193,3 +193,26 @@ def damaged(random, source):
             indent = re.match(rb"[ \t]*", lines[line])[0]
             lines[line:line] = [indent + new for new in program(random, budget=12).splitlines(keepends=True)]
     return b"".join(lines)
+
+
+def scrambled(random):
+    """Characters that the two lexers treat with care, in no order: inside a string, or as layout."""
+    if random.random() < 0.3:
+        lines = ["if a:", "else:", "b", "b", "def f():", "class A:", "@d", "# c", "", "b \\", "(", ")", "'d'"]
+        indents = ["", "", " ", " ", "  ", "\t", "\t ", " \t", "\f", " \f", "\f ", "\\\n", " \\\n", " " * 8]
+        return "".join(random.choice(indents) + random.choice(lines) + "\n" for _ in range(3)).encode()
+    bits = [
+        *"{{}}aa:!=r \\\n#'\",é",
+        "{a}",
+        "{a:",
+        "{a",
+        "\\N{EM DASH}",
+        "\\N",
+        "\\x41",
+        "'b'",
+        '"b"',
+        "f'{a}'",
+    ]
+    prefix, quote = random.choice(["f", "f", "rf", "t", "b", "r", ""]), random.choice(["'", '"', '"""'])
+    inside = "".join(random.choices(bits, k=random.randint(1, 5))) + random.choice(["", "}"])
+    return f"x = {prefix}{quote}{inside}{quote}, 'z'\n".encode()

@@ -48,6 +48,9 @@ def test_the_examples_in_the_manual():
         ("t''", 1),
         ("f'{a:{b:{c}}}'", 6),
         ("f'{a:{b}{{c}}}'", 6),
+        ("f'{a:\\N{EM DASH}}'", 4),
+        ("f'{a:\\N{EM DASH}^9}'", 3),
+        ("x = b'{a}\\N', 1", 5),
         ("f'{*a}'", 3),
         ("f'{a!r }'", 2),
         ("type X[T: lambda a, b: 1, *Ts = *a] = f'{T}'", 12),
@@ -95,12 +98,23 @@ def test_every_python_gives_the_answer_of_3_14(source, units):
     [
         ("a" + " + a" * 20_000, 40_001),
         ("a" + "+a" * 100_000, None),
+        ("f'{" * 100 + "a" + "}'" * 100, 101),
+        ("f'{" * 150 + "a" + "}'" * 150, None),
         ("a" + " or a" * 70_000, 140_001),
         ("if a: b\n" + "elif a: b\n" * 4_000, 20_004),
         ("if a: b\n" + "elif a: b\n" * 7_000, None),
         ("def f():\n" + "    # it's\n" * 20_000 + "    '''\n# text'''\n    return '#'\n", 4),
     ],
-    ids=["sum", "sum too deep", "deeper than queries reach", "elif", "elif too deep", "comments"],
+    ids=[
+        "sum",
+        "sum too deep",
+        "strings",
+        "strings too deep",
+        "deeper than queries reach",
+        "elif",
+        "elif too deep",
+        "comments",
+    ],
 )
 def test_long_chains(source, units):
     check(source, units)
@@ -122,7 +136,7 @@ def test_decisions(source, decisions):
 
 
 def test_an_error_names_the_line_of_the_file():
-    source = "def f():\n    pass\n\nclass A:\n    def g(self):\n        f'''\n{a}'''\n    def h(self):\n    x = 1\n"
+    source = "def f():\n    pass\n\nclass A:\n  def g(s):\n    f'''\n{a}'''\n  def h(s):\n  x = 1\n"
     assert count(source).message == "line 9: expected an indented block after function definition on line 8"
 
 

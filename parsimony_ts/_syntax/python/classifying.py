@@ -90,8 +90,8 @@ class Classifier:
         marks = Marks(source, statement)
         offset, end = statement.byte_range
         blocks = list(_blocks(statement)) if statement.type in _COMPOUND else []
-        if statement.descendant_count - sum(block.descendant_count for block in blocks) > _MAX_DEPTH:
-            _check_depth(statement)
+        if end - offset > _MAX_DEPTH and grammar.deeper_than(statement, _MAX_DEPTH, {}):
+            raise MisreadError
         if statement.type == "case_clause":
             start, offset = offset, (statement.child_by_field_name("guard") or blocks[0]).start_byte
             self._patterns.run(marks, start, offset)
@@ -109,8 +109,3 @@ def _blocks(node: Node) -> Iterator[Node]:
             yield child
         elif child.type in _CLAUSES:
             yield from _blocks(child)
-
-
-def _check_depth(statement: Node) -> None:
-    if grammar.depth(statement, {}) > _MAX_DEPTH:
-        raise MisreadError

@@ -51,15 +51,17 @@ def children(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra]
 
 
-def depth(root: Node, cost: Mapping[str, float]) -> float:
-    """The longest way down from `root`. A node costs 1 unless `cost` names its type."""
-    deepest, pending = 0.0, [(root, 0.0)]
+def deeper_than(root: Node, limit: int, cost: Mapping[str, float]) -> bool:
+    """Whether some way down from `root` costs more than `limit`. A node costs 1, or less by `cost`."""
+    pending = [(root, 0.0)]
     while pending:
         node, above = pending.pop()
         here = above + cost.get(node.type, 1)
-        deepest = max(deepest, here)
-        pending += [(child, here) for child in node.named_children]
-    return deepest
+        if here > limit:
+            return True
+        if here + node.descendant_count - node.child_count > limit:
+            pending += [(child, here) for child in node.named_children]
+    return False
 
 
 def _point(text: bytes, offset: int) -> tuple[int, int]:

@@ -10,10 +10,17 @@ IS_OLDER = sys.version_info[:2] < TARGET
 IS_NEWER = sys.version_info[:2] > TARGET
 
 
+class TooDeepError(RecursionError):
+    """The source parsed, and only walking its tree went too deep. How deep that is differs between hosts."""
+
+
 def parse(source: bytes) -> ast.Module:
-    # Warnings about measured code are not ours to show, and a filter could turn them into errors.
-    with warnings.catch_warnings(action="ignore"):
-        return ast.parse(source.decode(), feature_version=TARGET if IS_NEWER else None)
+    try:
+        # Warnings about measured code are not ours to show, and a filter could turn them into errors.
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source.decode(), feature_version=TARGET if IS_NEWER else None)
+    except RecursionError as error:
+        raise TooDeepError from error
 
 
 def surely_parses(source: bytes) -> bool:
@@ -23,6 +30,10 @@ def surely_parses(source: bytes) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
             symtable.symtable(source.decode(), "<measured>", "exec")
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except RecursionError as error:
+        if IS_OLDER:  # There `ast.parse` gets no deeper.
+            raise TooDeepError from error
+        return False
+    except (SyntaxError, ValueError, MemoryError):
         return False
     return True

@@ -10,6 +10,7 @@ from parsimony_ts._syntax.python.lexing import Field, Text, Token, error_at
 # The codecs warn about these, and `unicode_escape` would read a backslash and non-ASCII text as one escape.
 _TEXT_ESCAPE = re.compile(r"\\(?:[0-7]{1,3}|[\n\\'\"abfnrtvxNuU])?")
 _BYTES_ESCAPE = re.compile(r"\\(?:[0-7]{1,3}|[\n\\'\"abfnrtvx])?")
+_TEXT_AFTER_NAMED_ESCAPE = re.compile(rb"(?:[^\\]|\\.)*?\\N\{[^}]*\}(?:\\\n)*+.", re.DOTALL)
 
 
 class Literal(NamedTuple):
@@ -25,7 +26,7 @@ class Slot(NamedTuple):
 
     start: int
     end: int
-    specifier: "list[Literal | Slot] | None"
+    specifier: "list[Literal | Slot] | Literal | None"
 
 
 def plain_value(source: bytes, strings: Sequence[Token]) -> str | bytes:
@@ -45,8 +46,16 @@ def _decode(source: bytes, parts: list[Text | Field], prefix: bytes) -> Iterator
             yield Literal(part.start, part.end, _unescape(source, part, prefix))
             continue
         yield Literal(part.start - 1, part.start, part.echo.decode())
-        specifier = None if part.specifier is None else _merge([*_decode(source, part.specifier, prefix)])
-        yield Slot(part.start, part.end, specifier)
+        yield Slot(part.start, part.end, part.specifier and _specifier(source, part.specifier, prefix))
+
+
+def _specifier(source: bytes, parts: list[Text | Field], prefix: bytes) -> list[Literal | Slot] | Literal:
+    """A specifier is an f-string, but CPython makes a bare literal of text that goes on after a `\\N{...}`."""
+    merged = _merge([*_decode(source, parts, prefix)])
+    match parts, merged:
+        case [Text(start, end)], [Literal() as text] if b"r" not in prefix:
+            return text if _TEXT_AFTER_NAMED_ESCAPE.match(source, start, end) else merged
+    return merged
 
 
 def _merge(parts: list[Literal | Slot]) -> list[Literal | Slot]:

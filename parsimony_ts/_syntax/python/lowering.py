@@ -109,7 +109,11 @@ class _Lowering:
                 values.append(ast.Constant(part.value))
                 continue
             value = self._expression(part.start, part.end)
-            spec: Any = None if part.specifier is None else self._formatted(part.specifier, template=False)
+            spec: Any = part.specifier
+            if isinstance(spec, literals.Literal):
+                spec = ast.Constant(spec.value)
+            elif spec is not None:
+                spec = self._formatted(spec, template=False)
             values.append(
                 _new("Interpolation", value, spec) if template else ast.FormattedValue(value, -1, spec)
             )
@@ -186,6 +190,8 @@ class _Lowering:
             statement = _Lowering(b"".join(line)).parse().body[0]
         except SyntaxError as error:
             raise self._error(start, error.msg) from None
+        except host.TooDeepError:
+            raise RecursionError from None  # The rest of the file is still unchecked.
         assert isinstance(statement, ast.Assign)
         for node in ast.walk(statement):
             vars(node).pop("lineno", None)  # These lines are not the file's.

@@ -33,7 +33,7 @@ class Outliner:
         while index < len(statements):
             valid, taken = self._all_valid(statements[index]), 1
             if valid is None and not rest_is_valid:
-                # All before is valid, so an error in the rest is the file's. If there is none, a cut was wrong.
+                # All before is valid, so an error in the rest is the file's. Without one, a cut was wrong.
                 lines = sum(piece.text.count(b"\n") for piece in pieces)
                 _check(_merge(statements[index:]).text, lines)
                 rest_is_valid = True

@@ -25,13 +25,13 @@ _NEWLY_IN_NAMES = "\u200c\u200d\u30fb\uff65"
 
 def check(source: bytes) -> None:
     """Raise `RejectedError` unless `source` is Python."""
-    if host.surely_parses(source) and not (host.IS_OLDER and _newer_parsers_may_object(source.decode())):
-        return
     try:
-        lowering.parse(source)
-    except RecursionError:
-        # It parsed, and only building the tree went too deep; how deep that is differs between hosts.
+        if (host.IS_OLDER and _newer_parsers_may_object(source.decode())) or not host.surely_parses(source):
+            lowering.parse(source)
+    except host.TooDeepError:
         _check_depth(source)
+    except RecursionError:
+        raise RejectedError("unsupported", 1, "too deeply nested for this Python to check") from None
     except MemoryError:
         raise RejectedError("syntax_error", 1, "too deeply nested for Python to parse") from None
     except SyntaxError as error:
@@ -58,7 +58,7 @@ def _may_need_newer_unicode(message: str) -> bool:
 
 def _check_depth(source: bytes) -> None:
     root = grammar.parse(source).tree.root_node
-    if grammar.depth(root, _DEPTH_COST) > _MAX_DEPTH:
+    if grammar.deeper_than(root, _MAX_DEPTH, _DEPTH_COST):
         raise RejectedError("syntax_error", 1, "too deeply nested for Python to parse")
     if root.has_error:
         raise RejectedError("unsupported", 1, "too deeply nested to be checked")

@@ -5,7 +5,7 @@ from tree_sitter import Node
 from parsimony_ts._syntax.python import literals
 from parsimony_ts._syntax.python.grammar import children
 from parsimony_ts._syntax.python.lexing import Token, tokens
-from parsimony_ts._syntax.python.marks import Marks, MisreadError, field, ranked
+from parsimony_ts._syntax.python.marks import Marks, MisreadError, field, ranked, token
 from parsimony_ts._syntax.python.units import TEXT, constant
 
 _SINGLETONS = {"true": True, "false": False, "none": None, "ellipsis": ...}
@@ -32,7 +32,7 @@ def string(marks: Marks, node: Node, kind: str) -> None:
         return
     nodes = [node] if node.type == "string" else children(node)
     strings = [_scanned(marks, child) for child in nodes]
-    if not any(token.formatted for token in strings):
+    if not any(scanned.formatted for scanned in strings):
         marks.add(constant(literals.plain_value(marks.source, strings)), node)
         return
     template = b"t" in strings[0].text
@@ -41,15 +41,17 @@ def string(marks: Marks, node: Node, kind: str) -> None:
 
 
 def _scanned(marks: Marks, node: Node) -> Token:
-    """The string as CPython reads it. The grammar miscounts some backslashes, and then ends it elsewhere."""
+    """The string as CPython reads it. The grammar miscounts some backslashes, and then goes astray."""
     marks.claimed.add(node.id)
     try:
-        token = next(tokens(marks.source, node.start_byte))
+        scanned = next(tokens(marks.source, node.start_byte))
     except SyntaxError:
         raise MisreadError from None
-    if token.kind != "string" or token.end != node.end_byte:
+    if scanned.kind != "string" or scanned.end != node.end_byte:
         raise MisreadError
-    return token
+    if not scanned.formatted and b"{" in marks.text(node) and token(node, "interpolation"):
+        raise MisreadError
+    return scanned
 
 
 def _formatted(
@@ -67,11 +69,13 @@ def _formatted(
         specifier = node.child_by_field_name("format_specifier")
         # For instance `{a:=9}`, which the grammar takes for an assignment.
         in_place = node.start_byte <= slot.start <= expression.start_byte and expression.end_byte <= slot.end
-        if not in_place or (specifier is None) != (slot.specifier is None):
+        if not in_place or (specifier is None) == isinstance(slot.specifier, list):
+            raise MisreadError
+        if isinstance(slot.specifier, literals.Literal):
             raise MisreadError
         if template:
             marks.add_at(ranked(slot.start - 1, 1), "Interpolation", (slot.start - 1, slot.start))
-        if specifier is not None and slot.specifier is not None:
+        if specifier is not None and isinstance(slot.specifier, list):
             colon = specifier.start_byte
             marks.add_at(ranked(colon), "JoinedStr", (colon, colon + 1))
             _formatted(marks, slot.specifier, [specifier], template=False)
