@@ -43,7 +43,7 @@ def change_from_patch(patch: bytes | None, read: Read, settings: Settings) -> Ch
                 continue
             notes += _notes(printable(file.path), repairs)
         files.append(file)
-    return Change(tuple(files), tuple(notes))
+    return Change(tuple(files), (*notes, *scope.notes(files)))
 
 
 def paths_to_read(patch: bytes | None, settings: Settings) -> set[str]:

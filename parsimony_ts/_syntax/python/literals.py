@@ -50,7 +50,7 @@ def _decode(source: bytes, parts: list[Text | Field], prefix: bytes) -> Iterator
 
 
 def _specifier(source: bytes, parts: list[Text | Field], prefix: bytes) -> list[Literal | Slot] | Literal:
-    """A specifier is an f-string, but CPython makes a bare literal of text that goes on after a `\\N{...}`."""
+    """A specifier is an f-string, but CPython makes a bare literal of text that follows a `\\N{...}`."""
     merged = _merge([*_decode(source, parts, prefix)])
     match parts, merged:
         case [Text(start, end)], [Literal() as text] if b"r" not in prefix:
