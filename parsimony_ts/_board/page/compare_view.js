@@ -126,7 +126,7 @@ function scatterBlock(shown, lines) {
     {
       class: "chart square",
       viewBox: `0 0 ${width} ${plot.bottom + 50}`,
-      role: "img",
+      role: "group",
       "aria-label": "A against B, by task",
     },
     drawAxes(
