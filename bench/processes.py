@@ -24,12 +24,12 @@ def family() -> dict[psutil.Process, str]:
     return roles
 
 
-def resident_bytes() -> int:
-    """Summed, so pages that they share are counted once for each."""
+def resident_bytes(*roles: str) -> int:
+    """Of these roles, or of all. Summed, so pages that they share are counted once for each."""
     total = 0
-    for process in family():
+    for process, role in family().items():
         with contextlib.suppress(psutil.Error):
-            total += process.memory_info().rss
+            total += process.memory_info().rss if role in roles or not roles else 0
     return total
 
 

@@ -8,27 +8,17 @@ import socket
 import sys
 import time
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
 from pathlib import Path
-
-import psutil
 
 from bench.processes import MB, family, resident_bytes
 from bench.setting import empty_home
 from parsimony_ts import Client, InputError, _client, _paths
+from parsimony_ts._daemon.address import holder
 from parsimony_ts._demo.building import build_sample
 
 _ROUNDS = 10
 # The caches are bounded, and may still be filling. Past half way, growth beyond this counts as a leak.
 _MOST_GROWTH = 1.10
-
-
-@dataclass(frozen=True)
-class Usage:
-    megabytes: int
-    descriptors: int
-    threads: int
-    git_processes: int
 
 
 class Mix:
@@ -133,14 +123,20 @@ def _expect(found: object, right: object) -> None:
         sys.exit(f"Wrong answer: {found} against {right}")
 
 
-def _usage() -> Usage:
+def _usage() -> dict[str, int]:
     time.sleep(1)  # for the threads of the last requests to end
     roles = family()
-    with contextlib.suppress(psutil.Error):
-        descriptors = sum(process.num_fds() for process in roles)
-        threads = sum(process.num_threads() for process in roles)
-        return Usage(round(resident_bytes() / MB), descriptors, threads, list(roles.values()).count("git"))
-    return _usage()
+    return {
+        "all MB": round(resident_bytes() / MB),
+        "daemon MB": round(resident_bytes("daemon") / MB),
+        "descriptors": sum(process.num_fds() for process in roles),
+        "threads": sum(process.num_threads() for process in roles),
+        "git processes": list(roles.values()).count("git"),
+    }
+
+
+def _print_row(*cells: object) -> None:
+    print("".join(f"{cell:>14}" for cell in cells), flush=True)
 
 
 def main() -> None:
@@ -149,32 +145,26 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     each_round = arguments.requests // _ROUNDS
-    print(f"{'requests':>10}{'seconds':>10}{'MB':>13}{'descriptors':>13}{'threads':>13}{'git':>13}")
-    usages, daemons, start = [], set(), time.perf_counter()
+    usages, start = [], time.perf_counter()
     with empty_home() as home:
         mix = Mix(home, arguments.seed)
         mix.score()
+        daemon = holder()
+        _print_row("requests", "seconds", *_usage())
         for number in range(1, _ROUNDS + 1):
             for _ in range(each_round):
                 mix.send()
             usages.append(_usage())
-            daemons |= {process.pid for process, role in family().items() if role == "daemon"}
-            figures = "".join(f"{figure:>13,}" for figure in astuple(usages[-1]))
-            print(f"{number * each_round:>10,}{time.perf_counter() - start:>10.0f}{figures}", flush=True)
-    earlier, last = usages[: _ROUNDS // 2], usages[-1]
-    grown = [
-        name
-        for name, allowed in (
-            ("megabytes", _MOST_GROWTH),
-            ("descriptors", 1),
-            ("threads", 1),
-            ("git_processes", 1),
-        )
-        if getattr(last, name) > allowed * max(getattr(usage, name) for usage in earlier)
-    ]
-    if grown or len(daemons) != 1:
-        sys.exit(f"FAILED: {', '.join(grown)} grew" if grown else "FAILED: the daemon was replaced")
+            _print_row(number * each_round, round(time.perf_counter() - start), *usages[-1].values())
+        if holder() != daemon:
+            sys.exit("FAILED: the daemon was replaced")
+    if grown := [name for name in usages[-1] if _grew(name, [usage[name] for usage in usages])]:
+        sys.exit(f"FAILED: {', '.join(grown)} grew")
     print("PASSED")
+
+
+def _grew(name: str, figures: list[int]) -> bool:
+    return figures[-1] > max(figures[: _ROUNDS // 2]) * (_MOST_GROWTH if name.endswith("MB") else 1)
 
 
 if __name__ == "__main__":

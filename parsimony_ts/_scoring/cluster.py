@@ -69,7 +69,8 @@ class DaskCrew:
             except ParsimonyError:
                 raise
             except Exception as fault:
-                cause = f"{type(fault).__name__}: {fault}"
+                lost = self._client.scheduler is None
+                cause = "Its scheduler has gone." if lost else f"{type(fault).__name__}: {fault}"
         raise ParsimonyError(f"The Dask cluster at {self._address} failed. {cause}")
 
     def close(self) -> None:
