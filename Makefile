@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint corpus bench clean
+.PHONY: demo test lint lint-page corpus bench clean
 
 demo: $(VENV)/.installed
 	$(BIN)/parsimony-ts demo
@@ -15,9 +15,15 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+# The one step that needs Node.js.
+lint-page:
+	cd parsimony_ts/_board/page && npx --yes @biomejs/biome@2.6.11 ci --error-on-warnings
+
 # These two need the corpus and its sources; docs/performance.md says where they are looked for.
 corpus: $(VENV)/.installed-dev
 	$(BIN)/python -m bench.corpus
+	$(BIN)/python -m bench.commits
+	$(BIN)/python -m bench.deepswe
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m bench.score
