@@ -33,30 +33,70 @@ class Alignment(NamedTuple):
 
 
 def align(before: Version, after: Version) -> Alignment:
-    stretches: list[Stretch] = []
+    removed: dict[Stretch, int] = {}
     old: list[Unit] = []
     new: list[Unit] = []
-    kept = decisions = 0
+    decisions = 0
     for stretch in differences(before.parts, after.parts):
         left, right = before.tally(*stretch.before), after.tally(*stretch.after)
         decisions += right.decisions - left.decisions
         if left.units != right.units:
-            stretches.append(stretch)
+            removed[stretch] = len(left.units) - common_length(left.units, right.units)
             old += left.units
             new += right.units
-            kept += common_length(left.units, right.units)
-    added, removed = len(new) - kept, len(old) - kept
-    # No script can keep more copies of a unit than both sides have. Short of that bound, a better script
-    # may match units across the unchanged parts between the stretches, so those must be counted too.
-    if len(stretches) > 1 and added and removed and kept < (Counter(old) & Counter(new)).total():
-        whole = Stretch(
-            (stretches[0].before[0], stretches[-1].before[1]), (stretches[0].after[0], stretches[-1].after[1])
-        )
-        left, right = before.tally(*whole.before), after.tally(*whole.after)
-        gain = common_length(left.units, right.units, len(left.units) - removed) - len(left.units) + removed
-        if gain:
-            added, removed, stretches = added - gain, removed - gain, [whole]
-    return Alignment(added, removed, decisions, stretches, old, new)
+    net, total = len(new) - len(old), sum(removed.values())
+    # A script must at least remove the units of which the version after has fewer. Above that bound, a
+    # better script may match units across the unchanged parts between the stretches.
+    if len(removed) > 1 and total > max(0, -net) and total > (Counter(old) - Counter(new)).total():
+        removed = _realigned(before, after, removed, total + net, total)
+        total = sum(removed.values())
+    return Alignment(total + net, total, decisions, list(removed), old, new)
+
+
+def _realigned(
+    before: Version, after: Version, removed: dict[Stretch, int], insertions: int, deletions: int
+) -> dict[Stretch, int]:
+    """Align neighbouring stretches together, unless the code between them proves that to be needless."""
+    groups: list[list[Stretch]] = []
+    for stretch in removed:
+        if not groups or _separates(
+            before, groups[-1][-1].before[1], stretch.before[0], insertions, deletions
+        ):
+            groups.append([])
+        groups[-1].append(stretch)
+    best: dict[Stretch, int] = {}
+    for group in groups:
+        apart = {stretch: removed[stretch] for stretch in group}
+        if len(group) > 1:
+            whole = Stretch(
+                (group[0].before[0], group[-1].before[1]), (group[0].after[0], group[-1].after[1])
+            )
+            left, right = before.tally(*whole.before).units, after.tally(*whole.after).units
+            together = len(left) - common_length(left, right, len(left) - sum(apart.values()))
+            if together < sum(apart.values()):
+                apart = {whole: together}
+        best |= apart
+    return best
+
+
+def _separates(version: Version, start: int, stop: int, insertions: int, deletions: int) -> bool:
+    """Whether any script shorter than the one in hand must match some unit of these parts with itself.
+
+    Then the best script is the best of each side. A shorter script cannot shift a unit by more than `reach`,
+    so one with no equal that near is either matched with itself, or both deleted and inserted; and there
+    are too many such units here for that. A few parts usually show it, and the rest are never counted.
+    """
+    reach, needed = insertions + deletions, min(insertions, deletions)
+    units: list[Unit] = []
+    enough = 2 * reach + 4 * needed
+    for part in range(start, stop):
+        units += version.tally(part, part + 1).units
+        if len(units) >= enough:
+            copies = Counter(units)
+            if sum(copies[unit] == 1 for unit in units[reach : len(units) - reach]) >= needed:
+                return True
+            enough = len(units) * 3 // 2
+    return False
 
 
 def common_length(before: Sequence[Hashable], after: Sequence[Hashable], at_least: int = 0) -> int:

@@ -77,6 +77,31 @@ def test_the_script_is_shortest_across_separate_edits():
         assert explanation.decisions == oracle.decisions(file.after) - oracle.decisions(file.before), file
 
 
+def test_distant_edits_are_exact_however_the_code_between_repeats():
+    random = Random(3)
+    for _ in range(300):
+        # Few names make the code between nearly periodic, which is when a shifted script can win.
+        names = range(random.choice([1, 1, 2, 6, 40, 400]))
+        rare = random.choice([0, 0.1, 0.3])
+        lines = [
+            f"def f(): n{random.choice(names) if random.random() > rare else f'_{n}'}\n" for n in range(40)
+        ]
+        ends = [
+            "".join(random.choices(lines, k=random.randint(0, 2))) + random.choice("ab") + "\n"
+            for _ in "1234"
+        ]
+        file = edit(ends[0] + "".join(lines) + ends[1], ends[2] + "".join(lines) + ends[3])
+        result = measure(file)
+        assert (result.added, result.removed) == oracle.difference(file.before, file.after), file
+
+
+def test_most_of_the_code_between_distant_edits_is_never_parsed():
+    between, measurer = "".join(f"def f{n}(): a{n}\n" for n in range(200)), Measurer()
+    result = measurer.measure(Change((edit(f"a\n{between}b\n", f"b\n{between}a\n"),)))
+    assert (result.added, result.removed) == (2, 2)
+    assert measurer.counters["new_trees"] < 20
+
+
 def test_a_script_too_large_for_one_table_is_still_shortest(monkeypatch):
     monkeypatch.setattr(alignment, "_MAX_TABLE_BITS", 50)
     monkeypatch.setattr(alignment, "_BAND", 7)

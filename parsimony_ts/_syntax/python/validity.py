@@ -10,7 +10,10 @@ from parsimony_ts._syntax.versions import RejectedError
 _MAX_DEPTH = 47_000
 _DEPTH_COST = {"attribute": 0.36, "boolean_operator": 0.0, "assignment": 0.0}
 
-_MAYBE_F_STRING = re.compile(r"""[fF](?<![^\WrR].)[rR]?(?=["'])""")
+# One pattern for each quote, since a search for a single first character is much the fastest.
+_F_STRING_QUOTES = [
+    re.compile(rf"{quote}(?:(?<=[fF].)(?<![^\WrR]..)|(?<=[fF][rR].)(?<!\w...))") for quote in "'\""
+]
 # An f-string that every Python reads alike: each field is on one line, with no `for`, and nests at most once.
 _FIELD = r"""\{(?:[^{}\n\\f]|f(?!or\b)|\{[\w.]*+\}(?!\{))*+\}"""
 _TAME_F_STRING = re.compile(
@@ -46,7 +49,11 @@ def check(source: bytes) -> None:
 def _newer_parsers_may_object(text: str) -> bool:
     if not text.isascii() and not unicodedata.is_normalized("NFKC", text):
         return True
-    return not all(_TAME_F_STRING.match(text, found.end()) for found in _MAYBE_F_STRING.finditer(text))
+    for pattern in _F_STRING_QUOTES:
+        for found in pattern.finditer(text):
+            if not _TAME_F_STRING.match(text, found.start()):
+                return True
+    return False
 
 
 def _may_need_newer_unicode(message: str) -> bool:
