@@ -8,8 +8,8 @@ import msgspec
 
 from parsimony_ts import _client
 from parsimony_ts._records import Count, Explanation, Measurement
-from parsimony_ts._scoring.results_file import results_file
 from parsimony_ts._scoring.summary import Summary
+from parsimony_ts._whole_file import whole_file
 
 Text = str | bytes
 Place = str | os.PathLike[str]
@@ -115,7 +115,7 @@ class Client:
         inputs = {"runs": names, "tasks": tasks, "sources": sources, "offline": offline}
         work = {"options": dict(options or {}), "scheduler": scheduler, "jobs": jobs, "timeout": timeout}
         with (
-            results_file(os.fspath(output), [*names, os.fspath(tasks)]) as write,
+            whole_file(os.fspath(output), [*names, os.fspath(tasks)]) as write,
             _client.connect() as connection,
         ):
 

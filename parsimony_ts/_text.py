@@ -69,6 +69,14 @@ def unreadable(path: Path | str, error: OSError) -> InputError:
     return InputError(f"{path}: {(error.strerror or str(error)).lower()}")
 
 
+def shown(value: Any) -> str:
+    """A value, short enough for a message. What a list or an object holds is not quoted: it may be a key."""
+    if isinstance(value, dict | list):
+        return "an object" if isinstance(value, dict) else "a list"
+    text = "null" if value is None else repr(value)
+    return text if len(text) <= 40 else text[:39] + "…"
+
+
 def opening(path: Path, size: int = 65536) -> str:
     """How a file's text starts, to recognise its format by. Faults further in are left for its reader."""
     with _reading(str(path)), path.open("rb") as file:

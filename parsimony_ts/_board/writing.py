@@ -17,8 +17,8 @@ from parsimony_ts._board.grouping import read_boards
 from parsimony_ts._board.model import Board, IndexScores
 from parsimony_ts._board.wording import WORDING, headings
 from parsimony_ts._records import FORMAT, REFERENCE_RUN
-from parsimony_ts._scoring.results_file import results_file
 from parsimony_ts._version import __version__
+from parsimony_ts._whole_file import whole_file
 
 _STYLES = ("base.css", "chart.css", "table.css", "views.css")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+?)";\n', re.MULTILINE)
@@ -74,7 +74,7 @@ def render_page(
 
 
 def save_page(html: str, page: Path, inputs: Sequence[Path]) -> None:
-    with results_file(str(page), map(str, inputs)) as write:
+    with whole_file(str(page), map(str, inputs)) as write:
         write(html.encode("utf-8", "backslashreplace"))
 
 

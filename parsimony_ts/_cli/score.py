@@ -12,7 +12,7 @@ from parsimony_ts._cli import options
 from parsimony_ts._cli.inputs import is_shared
 from parsimony_ts._cli.printing import clean, plural, print_json, warn
 from parsimony_ts._cli.progress import progress_bar
-from parsimony_ts._scoring.results_file import results_file
+from parsimony_ts._whole_file import whole_file
 
 _MEANINGS = {
     "empty": "there is no patch",
@@ -112,7 +112,7 @@ def score_into(output: str, params: Mapping[str, Any], *, no_daemon: bool) -> di
     """Write the results file, showing progress and warnings, and return the summary."""
     destination = contextlib.nullcontext(sys.stdout.buffer.write) if output in ("-", "/dev/stdout") else None
     with (
-        destination or results_file(output, [*params["runs"], params["tasks"]]) as write,
+        destination or whole_file(output, [*params["runs"], params["tasks"]]) as write,
         progress_bar() as show,
     ):
 

@@ -63,6 +63,12 @@ def paths_to_read(patch: bytes | None, settings: Settings) -> set[str]:
     return {path for path in paths if not leaves_repository(path)}
 
 
+def oversized(settings: Settings) -> Change:
+    return Change(
+        status="too_large", message=f"the patch is over the limit of {settings.max_patch_bytes:,} bytes"
+    )
+
+
 class _Base:
     """The files before the patch, each read once, and never from outside the repository."""
 
@@ -80,8 +86,7 @@ class _Base:
 
 def _refusal(patch: bytes | None, settings: Settings) -> Change | None:
     if patch and len(patch) > settings.max_patch_bytes:
-        message = f"the patch is over the limit of {settings.max_patch_bytes:,} bytes"
-        return Change(status="too_large", message=message)
+        return oversized(settings)
     return Change(status="empty") if not patch or patch.isspace() else None
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from parsimony_ts._errors import InputError
 from parsimony_ts._records import printable
+from parsimony_ts._text import shown
 
 Row = dict[str, Any]
 
@@ -79,14 +80,6 @@ def patch(value: Any, field: str, place: str) -> bytes | None:
         return value.encode("utf-8", "surrogateescape")
     except UnicodeEncodeError:
         return value.encode("utf-8", "surrogatepass")
-
-
-def shown(value: Any) -> str:
-    """A value, short enough for a message. What a list or an object holds is not quoted: it may be a key."""
-    if isinstance(value, dict | list):
-        return "an object" if isinstance(value, dict) else "a list"
-    text = "null" if value is None else repr(value)
-    return text if len(text) <= 40 else text[:39] + "…"
 
 
 def counted(number: int, noun: str) -> str:

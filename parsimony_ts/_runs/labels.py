@@ -7,6 +7,7 @@ from parsimony_ts._runs import fields
 from parsimony_ts._runs.files import find_file, read_toml
 from parsimony_ts._runs.metadata import METADATA, read_metadata
 from parsimony_ts._runs.model import Labels, Warn
+from parsimony_ts._text import shown
 
 _TEXTS = ("model", "reasoning", "agent", "organisation")
 
@@ -25,7 +26,7 @@ def _declared(file: Path, warn: Warn) -> Labels:
         warn(f"{file}: ignored {fields.some(unknown)}; its keys are {', '.join(Labels.__struct_fields__)}")
     for key in _TEXTS:
         if isinstance(settings.get(key), bool | list | dict):
-            raise InputError(f"{file}: `{key}` should be text, not {fields.shown(settings[key])}")
+            raise InputError(f"{file}: `{key}` should be text, not {shown(settings[key])}")
     model, reasoning, agent, organisation = (fields.label(settings.get(key)) for key in _TEXTS)
     verified = fields.truth(settings.get("verified"), "verified", str(file))
     return Labels(model, reasoning, agent, organisation, verified)

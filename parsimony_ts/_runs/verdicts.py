@@ -11,7 +11,7 @@ from parsimony_ts._runs import fields
 from parsimony_ts._runs.files import find_file, listing
 from parsimony_ts._runs.model import Verdicts, Warn
 from parsimony_ts._runs.patch_folders import log_folders
-from parsimony_ts._text import opening, read_json
+from parsimony_ts._text import opening, read_json, shown
 
 RESULTS = "results/results.json"
 DETAILS = "per_instance_details.json"
@@ -104,5 +104,5 @@ def _resolved(entry: Any, place: str) -> bool:
 def _ids(document: fields.Row, key: str, place: str) -> frozenset[str]:
     ids = document.get(key, [])
     if not isinstance(ids, list):
-        raise InputError(f"{place}: `{key}` should be a list of task ids, not {fields.shown(ids)}")
+        raise InputError(f"{place}: `{key}` should be a list of task ids, not {shown(ids)}")
     return frozenset(fields.identifier(task, key, place) for task in ids)

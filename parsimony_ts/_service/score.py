@@ -10,7 +10,7 @@ import msgspec
 
 from parsimony_ts import _paths
 from parsimony_ts._errors import InputError, ParsimonyError
-from parsimony_ts._records import record_line
+from parsimony_ts._records import REFERENCE_RUN, AttemptFacts, Measurement, record_line
 from parsimony_ts._runs.model import Access, RunOptions
 from parsimony_ts._runs.reading import read_attempts, read_tasks
 from parsimony_ts._scoring.bases import Bases
@@ -58,7 +58,15 @@ def _score(request: ScoreRequest, context: Context, resources: contextlib.ExitSt
         context.notify("warning", {"message": message})
 
     settings, sources = request.settings(skip_scratch=True), _sources(request, context)
-    access = Access(context.cwd or Path("/"), _paths.downloads_folder(), request.offline, context.environment)
+    progress = _progress(context)
+    access = Access(
+        context.cwd or Path("/"),
+        _paths.downloads_folder(),
+        request.offline,
+        context.environment,
+        cancelled=context.cancelled,
+        progress=lambda _, done, total: progress("downloading", done, total),
+    )
     tasks = read_tasks(request.tasks, access)
     for message in tasks.warnings:
         warn(message)
@@ -70,7 +78,7 @@ def _score(request: ScoreRequest, context: Context, resources: contextlib.ExitSt
         crew=resources.enter_context(contextlib.closing(_crew(request, context))),
         cache=resources.enter_context(contextlib.closing(ResultCache(_paths.cache_folder()))),
         spool=resources.enter_context(contextlib.closing(Spool(_paths.cache_folder()))),
-        progress=_progress(context),
+        progress=progress,
     )
     cached = scoring.look_up(read_attempts(request.runs, tasks, request.options, access, warn))
     context.pool.add_result_hits(cached)
@@ -112,7 +120,7 @@ def _send_records(spool: Spool, context: Context) -> Tally:
     tally, lines = Tally(), bytearray()
     for facts, measurement in spool.records():
         tally.add(facts, measurement)
-        lines += record_line(facts, measurement)
+        lines += record_line(facts, _without_self_match(facts, measurement))
         if len(lines) > _CHUNK_BYTES:
             if context.cancelled.is_set():
                 raise Cancelled
@@ -120,3 +128,11 @@ def _send_records(spool: Spool, context: Context) -> Tally:
             lines.clear()
     context.notify("records", {"lines": bytes(lines)})
     return tally
+
+
+def _without_self_match(facts: AttemptFacts, measurement: Measurement) -> Measurement:
+    """The reference fix shares its result with any attempt that has the same patch, but copied nothing."""
+    if facts.run != REFERENCE_RUN:
+        return measurement
+    notes = tuple(note for note in measurement.notes if note.code != "matches_reference")
+    return msgspec.structs.replace(measurement, notes=notes)

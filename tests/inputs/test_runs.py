@@ -117,6 +117,11 @@ def test_flags_outrank_run_toml_which_outranks_the_runs_own_files(tmp_path):
             [(A, P, None)],
             "1 task listed more than once",
         ),
+        (
+            {"preds.json": json.dumps({"KEY": prediction(A, Q), A: prediction(A, P)}).replace("KEY", A)},
+            [(A, P, None)],
+            "1 task listed more than once",
+        ),
         ({"preds.json": [prediction(t, P) for t in (A, "x", "y")]}, [(A, P, None)], "left out 2 predictions"),
         ({"preds.json": [ROWS[0]], **BEST_FIRST[0]}, [(B, Q, False)], "verdicts but no patch for 1 task"),
         ({"preds.json": [ROWS[0]], "report.json": '{"tot'}, [(B, Q, None)], "empty or cut off"),

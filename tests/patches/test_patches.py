@@ -165,7 +165,11 @@ HISTORIES = {
     "created as an edit": ("--- a/n.py\n+++ b/n.py\n" + NEW, {"n.py": "z = 0\n"}, "created"),
     "edited, then renamed": (header() + HUNK + move("m.py", "k.py"), {"k.py": FIXED}, ""),
     "renamed, then replaced": (move("m.py", "k.py") + creation("m.py"), {"k.py": ABC, "m.py": "z = 0\n"}, ""),
-    "renamed out of scope": (move("m.py", "docs/a.py") + move("docs/a.py", "a.txt"), {"a.txt": ABC}, ""),
+    "renamed out of scope": (
+        move("m.py", "docs/a.py") + move("docs/a.py", "a.txt"),
+        {"a.txt": ABC},
+        "moved_out_of_scope",
+    ),
     "smuggled into scope": (creation("a.txt") + move("a.txt", "k.py"), {"k.py": "z = 0\n"}, ""),
     "copied as it was": (header() + HUNK + move("m.py", "k.py", "copy"), {"m.py": FIXED, "k.py": ABC}, ""),
     "joined without a newline": (

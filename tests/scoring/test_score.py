@@ -59,7 +59,7 @@ def test_the_reference_is_a_run_and_its_copies_are_noted(cli, benchmark):
     cli(*benchmark.arguments("--model", "M"), status=0)
     noted = {run: "matches_reference" in str(notes) for run, notes in benchmark.records("run", "notes")}
     assert list(noted) == ["copy", "own", "reference"]
-    assert (noted["copy"], noted["own"]) == (True, False)
+    assert list(noted.values()) == [True, False, False]
     assert benchmark.records()[0]["model"] == "M"
 
 

@@ -46,7 +46,8 @@ def _decode(source: bytes, parts: list[Text | Field], prefix: bytes) -> Iterator
             yield Literal(part.start, part.end, _unescape(source, part, prefix))
             continue
         yield Literal(part.start - 1, part.start, part.echo.decode())
-        yield Slot(part.start, part.end, part.specifier and _specifier(source, part.specifier, prefix))
+        specifier = None if part.specifier is None else _specifier(source, part.specifier, prefix)
+        yield Slot(part.start, part.end, specifier)
 
 
 def _specifier(source: bytes, parts: list[Text | Field], prefix: bytes) -> list[Literal | Slot] | Literal:

@@ -6,7 +6,9 @@ import re
 from collections.abc import Collection, Iterator
 
 from parsimony_ts._errors import InputError
-from parsimony_ts._runs.fields import Row, shown
+from parsimony_ts._text import shown
+
+Row = dict[str, str]
 
 _SEPARATORS = ",;\t|"
 _HEADER_WITHIN = 50

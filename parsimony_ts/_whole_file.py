@@ -1,4 +1,4 @@
-"""A results file that appears whole or not at all. The client writes it, with its own rights."""
+"""A results file or page that appears whole or not at all. The client writes it, with its own rights."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ _RECORD_START = b'{"format":'
 
 
 @contextlib.contextmanager
-def results_file(path: str, inputs: Iterable[str]) -> Iterator[Callable[[bytes], None]]:
+def whole_file(path: str, inputs: Iterable[str]) -> Iterator[Callable[[bytes], None]]:
     """Gives a function that writes. What was at `path` stays until the block has ended well."""
     target = os.path.realpath(path)
     if any(_is_input(target, os.path.realpath(each)) for each in inputs):
