@@ -16,10 +16,11 @@ _F_STRING_QUOTES = [
 ]
 # An f-string that every Python reads alike: each field is on one line, with no `for`, and nests at most once.
 _FIELD = r"""\{(?:[^{}\n\\f]|f(?!or\b)|\{[\w.]*+\}(?!\{))*+\}"""
+# The host has parsed every real f-string to its end, so one that is left open was only the end of `'%f'`.
 _TAME_F_STRING = re.compile(
     "|".join(
-        rf"(?!{quote * 3}){quote}(?:(?!{quote})(?:[^{{}}\\]|\\[^{{}}]|\{{\{{|\}}\}}|{_FIELD}))*+{quote}"
-        for quote in ("'''", '"""', "'", '"')
+        rf"(?!{quote * 3}){quote}(?:(?!{quote})(?:[^{{\\{stop}]|\\[^{{}}]|\{{\{{|{_FIELD}))*+(?!\{{|\\)"
+        for quote, stop in (("'''", ""), ('"""', ""), ("'", r"\n"), ('"', r"\n"))
     )
 )
 _BAD_CHARACTER = re.compile(r"invalid (?:non-printable )?character .*U\+([0-9A-F]+)")
