@@ -12,10 +12,13 @@ from parsimony_ts._measuring.changes import (
 from parsimony_ts._measuring.scope import scope_for
 from parsimony_ts._patches import NotApplied, Repairs
 from parsimony_ts._patches.histories import History, Read, trace
+from parsimony_ts._patches.hunks import lacks_edits_at_end
 from parsimony_ts._patches.names import leaves_repository
 from parsimony_ts._patches.sections import read_sections
 from parsimony_ts._records import Note, printable
 from parsimony_ts._syntax.python.scope import OTHER_LANGUAGE
+
+_CUT_OFF = "its last hunk lacks lines that it announces: the patch may be cut off, and edits may be missing"
 
 
 def change_from_patch(patch: bytes | None, read: Read, settings: Settings) -> Change:
@@ -35,13 +38,18 @@ def change_from_patch(patch: bytes | None, read: Read, settings: Settings) -> Ch
     )
     files = []
     notes = _notes(None, repairs)
+    cut_off = lacks_edits_at_end(patch or b"", len(sections[-1].body))
     for history in histories:
         repairs = {}
         file = _changed_file(history, base, settings, repairs)
-        if isinstance(file, EditedFile):
-            if file.before is None and file.after is None:  # created, and deleted again
-                continue
-            notes += _notes(printable(file.path), repairs)
+        if not isinstance(file, EditedFile):
+            repairs = {}
+        elif file.before is None and file.after is None:  # created, and deleted again
+            continue
+        # Also for a skipped file, since files that count may have come after it.
+        if cut_off and history.sections and history.sections[-1] is sections[-1]:
+            repairs["recounted"] = _CUT_OFF
+        notes += _notes(printable(file.path), repairs)
         files.append(file)
     return Change(tuple(files), (*notes, *scope.notes(files)))
 

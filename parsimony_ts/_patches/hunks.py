@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from parsimony_ts._patches import NotApplied, Repairs, quote
 
 _RANGES = re.compile(rb" *-(\d{1,15})(?:,(\d{1,15}))? +\+\d+(?:,(\d{1,15}))?")
+_USUAL_CONTEXT = 3
 _BLANK = (b"", b"\r")
 _RULES = (b"-- ", b"--", b"---")  # above a mail's signature, or in Markdown
 _BULLET = re.compile(rb"[-+] \S")
@@ -115,7 +116,9 @@ def _spare_blanks(hunk: Hunk, lines: list[bytes], size: int, counts: tuple[int, 
 def _note_counts(hunk: Hunk, counts: tuple[int, int] | None, repairs: Repairs) -> None:
     if counts is None:
         repairs.setdefault("recounted", f"hunk {hunk.number} has no line counts")
-    elif 0 < counts[0] - len(hunk.old) == counts[1] - len(hunk.new) <= hunk.lead + 3 - hunk.trail:
+    elif (
+        0 < counts[0] - len(hunk.old) == counts[1] - len(hunk.new) <= hunk.lead + _USUAL_CONTEXT - hunk.trail
+    ):
         repairs.setdefault("short_context", f"hunk {hunk.number} lacks context lines at its end")
     else:
         repairs.setdefault("recounted", f"hunk {hunk.number} has wrong line counts")
@@ -132,6 +135,19 @@ def _skip_rest(lines: list[bytes], where: str, repairs: Repairs) -> None:
 def skip_prose(lines: list[bytes], repairs: Repairs) -> None:
     if prose := next((line for line in lines if line and not _NOT_PROSE.match(line)), None):
         repairs.setdefault("prose", f"text around the diff was skipped, from {quote(prose)}")
+
+
+def lacks_edits_at_end(patch: bytes, last_body: int) -> bool:
+    """Whether the last `last_body` bytes stop in a hunk that lacks more than stripped context would."""
+    at = patch.rfind(b"\n@@", len(patch) - last_body - 1)
+    _, counts = _ranges(patch[at + 3 : at + 80])
+    end = len(patch) - patch.endswith(b"\n")
+    last = patch.rfind(b"\n", 0, end)
+    if at < 0 or counts is None or patch[last + 1 : last + 2] not in b" +-@\r\n":
+        return False
+    lines, removed, added = (patch.count(mark, at + 1, end) for mark in (b"\n", b"\n-", b"\n+"))
+    old, new = counts[0] - (lines - added), counts[1] - (lines - removed)
+    return min(old, new) >= 0 and (old != new or old > _USUAL_CONTEXT)
 
 
 def is_edit_after_all(patch: bytes, start: int, pair: int) -> bool:

@@ -104,6 +104,27 @@ def test_ways_to_write_one_edit(patch, notes):
     check(patch, {"m.py": FIXED}, notes)
 
 
+LONG = "@@ -1,3 +1,5 @@\n a = 1\n-b = 2\n+b = 9\n+d = 0\n+e = 0\n c = 3\n"
+ENDINGS = {
+    "added lines are missing": (header() + LONG[: LONG.index("+d")], "m.py"),
+    "in the middle of a line": (header() + LONG[: LONG.index("+d") + 2], "m.py"),
+    "as many added as removed": (header() + "@@ -1,9 +1,9 @@\n-a = 1\n+a = 2\n", "m.py"),
+    "after another miscounted hunk": (header() + "@@\n-a = 1\n+a = 2\n@@ -3 +3,2 @@\n-c = 3\n", "m.py"),
+    "in a skipped file": (header() + HUNK + header("tests/t.py") + LONG[:-14], "tests/t.py"),
+    "whole": (header() + LONG, None),
+    "only context is missing": (header() + LONG[:-7], None),
+    "counts too small": (header() + "@@ -1 +1 @@\n" + BODY, None),
+    "a fence closes it": (header() + "@@ -1,9 +1,8 @@\n" + BODY + "```\n", None),
+    "another file follows": (header() + "@@ -1,99 +1,98 @@\n" + BODY + creation("n.py"), None),
+}
+
+
+@pytest.mark.parametrize(("patch", "path"), ENDINGS.values(), ids=ENDINGS)
+def test_a_note_warns_of_a_patch_that_may_be_cut_off(patch, path):
+    warned = [(note.code, note.path) for note in change_of(patch).notes if "may be cut off" in note.message]
+    assert warned == ([("recounted", path)] if path else [])
+
+
 PLACES = {
     "nearest": ("x\n.\n.\nx\n.\n.\n.\n", "@@ -2 +2 @@\n-x\n+y\n", "y\n.\n.\nx\n.\n.\n.\n", ""),
     "a tie goes to the later": ("x\n.\nx\n", "@@ -2 +2 @@\n-x\n+y\n", "x\n.\ny\n", ""),
