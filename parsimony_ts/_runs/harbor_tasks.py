@@ -7,7 +7,7 @@ from parsimony_ts._runs import fields
 from parsimony_ts._runs.fields import Row
 from parsimony_ts._runs.files import find_file, listing, read_toml
 from parsimony_ts._runs.model import TaskSet
-from parsimony_ts._runs.task_table import task_set
+from parsimony_ts._runs.task_table import other_language, task_set
 from parsimony_ts._text import read_patch_file
 
 # Data sets that also have a published name go by it, so that both ways of scoring them meet on one board.
@@ -39,6 +39,8 @@ def _row(file: Path) -> tuple[str, Row]:
     settings = read_toml(file)
     place = f"{file}, [metadata]"
     metadata = fields.as_row(settings.get("metadata", {}), place)
+    if other_language(metadata):  # it is only counted, so it needs nothing else
+        return place, metadata
     solution = find_file(file.parent, "solution/solution.patch")
     name = fields.label(fields.dig(settings, "task", "name")) or file.parent.resolve().name
     return place, {

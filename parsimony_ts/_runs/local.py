@@ -23,7 +23,7 @@ def read_local(path: Path, tasks: TaskSet, options: RunOptions, cwd: Path, warn:
         if not chosen and find_file(path.parent, RESULTS, DETAILS, "run.toml"):
             warn(f"{path}: read alone; for the verdicts and labels beside it, give its folder as the run")
         return [replace(read_predictions(path, warn), verdicts=chosen)]
-    runs = _patches(path, options.predictions, warn)
+    runs = _patches(path, options.predictions, tasks, warn)
     labels = find_labels(path, warn)
     if any(prediction.attempt for prediction in runs[0].predictions):  # trials carry their own verdicts
         if chosen:
@@ -40,10 +40,10 @@ def _chosen_verdicts(run: Path, name: str, cwd: Path) -> Path:
     return inside if inside.exists() else cwd / name
 
 
-def _patches(folder: Path, chosen: str | None, warn: Warn) -> list[Run]:
+def _patches(folder: Path, chosen: str | None, tasks: TaskSet, warn: Warn) -> list[Run]:
     if chosen:
         path = folder / chosen
-        return _patches(path, None, warn) if path.is_dir() else [read_predictions(path, warn)]
+        return _patches(path, None, tasks, warn) if path.is_dir() else [read_predictions(path, warn)]
     inside = listing(folder)
     if files := predictions_files(folder, inside):
         return [_agreed(folder, files, warn)]
@@ -51,8 +51,9 @@ def _patches(folder: Path, chosen: str | None, warn: Warn) -> list[Run]:
         if len(logs) > 1:
             raise _several(folder, logs)
         return [read_logs(logs[0])]
-    if trials := read_trials(folder, warn):
-        return trials
+    for place in (folder, folder / "trials"):
+        if place.is_dir() and (trials := read_trials(place, tasks.tasks, warn)):
+            return trials
     for place in (folder, folder / "patches"):
         if place.is_dir() and (run := read_patch_folder(place)):
             return [run]

@@ -13,8 +13,8 @@ from parsimony_ts._text import opening
 
 _COLUMNS = ("model_patch", "patch", "base_commit", "model_name_or_path", "resolved")
 _USUAL_NAME = re.compile(r"(all_preds|preds|predictions.*|output)\.jsonl?(\.gz)?", re.IGNORECASE)
-_TABLE_NAME = re.compile(r".*(?<!\.traj)\.(jsonl?|ndjson|csv|tsv)(\.gz)?", re.IGNORECASE)
-_PATCH_FIELD = re.compile(r'"(model|git)_patch"\s*:|\A[^\n{\[]*\bmodel_patch\b')
+_TABLE_NAME = re.compile(r"([^.]*|.*(?<!\.traj)\.(jsonl?|ndjson|csv|tsv|txt))(\.gz)?", re.IGNORECASE)
+_PATCH_FIELD = re.compile(r'(?s)[{\[].*"(model|git)_patch"\s*:|(?=[^\n]*instance_id)[^\n{\[]*\bmodel_patch\b')
 
 
 def read_predictions(path: Path, warn: Warn) -> Run:
@@ -39,10 +39,12 @@ def read_predictions(path: Path, warn: Warn) -> Run:
 def predictions_files(folder: Path, inside: Listing) -> list[Path]:
     """The files that go by a usual name or, where there is none, those that open like predictions."""
     usual = [folder / name for name in inside.files if _USUAL_NAME.fullmatch(name)]
+    # The harness names its report after the model, which may be called `predictions`.
+    usual = [path for path in usual if '"resolved_ids"' not in opening(path)]
     if len(usual) == 1:
         return usual
     tables = usual or [folder / name for name in inside.files if _TABLE_NAME.fullmatch(name)]
-    return [path for path in tables if _PATCH_FIELD.search(opening(path))] or usual
+    return [path for path in tables if _PATCH_FIELD.match(opening(path))] or usual
 
 
 def _patch_field(row: Row) -> str:

@@ -23,9 +23,8 @@ def task_set(rows: Iterable[tuple[str, Row]], name: str, benchmark: str | None =
     foreign: list[str] = []
     pairs = []
     for place, row in rows:
-        language = fields.label(row.get("language") or row.get("repo_language"))
-        if language and language.lower() not in _MEASURED:
-            foreign.append(language.lower())
+        if language := other_language(row):
+            foreign.append(language)
         else:
             task = _task(row, place)
             pairs.append((task.id, task))
@@ -38,6 +37,11 @@ def task_set(rows: Iterable[tuple[str, Row]], name: str, benchmark: str | None =
             f"{name}: left out {fields.counted(len(foreign), 'task')} not in Python ({languages})"
         )
     return TaskSet(tasks, benchmark, tuple(warnings))
+
+
+def other_language(row: Row) -> str | None:
+    language = (fields.label(row.get("language") or row.get("repo_language")) or _MEASURED[0]).lower()
+    return None if language in _MEASURED else language
 
 
 def _task(row: Row, place: str) -> Task:

@@ -1,7 +1,7 @@
 """The trial folders that Harbor and Pier write, one for each attempt at a task."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -24,22 +24,25 @@ class _Trial(NamedTuple):
     prediction: Prediction
 
 
-def read_trials(folder: Path, warn: Warn) -> list[Run]:
+def read_trials(folder: Path, tasks: Collection[str], warn: Warn) -> list[Run]:
     """A run for each agent, model and reasoning level in a job's folder, or none if it is not one."""
     children = [folder / name for name in listing(folder).folders]
-    trials = [trial for child in children if (trial := _trial(child))]
-    if not trials and (own := _trial(folder)):
+    trials = [trial for child in children if (trial := _trial(child, tasks))]
+    if not trials and (own := _trial(folder, tasks)):
         trials, children = [own], []
     if not trials:
         return []
     if not any(trial.prediction.patch for trial in trials):
-        raise InputError(f"{folder}: no trial has a patch in {' or '.join(_PATCHES)}")
+        warn(f"{folder}: no trial has a patch in {' or '.join(_PATCHES)}")
     if unfinished := [child.name for child in children if _is_unfinished(child)]:
         count = fields.counted(len(unfinished), "trial")
         warn(f"{folder}: left out {count} with no result.json yet ({fields.some(unfinished)})")
     groups: dict[Labels, list[Prediction]] = defaultdict(list)
+    # A trial that crashed early may not say whose it is.
+    stated = {trial.labels for trial in trials} - {Labels()}
+    sole = stated.pop() if len(stated) == 1 else None
     for trial in sorted(trials, key=lambda trial: trial.started):
-        groups[trial.labels].append(trial.prediction)
+        groups[sole or trial.labels].append(trial.prediction)
     parts = {_part(labels, list(groups)): labels for labels in groups}
     return [Run(numbered(groups[parts[part]]), parts[part], part=part or None) for part in sorted(parts)]
 
@@ -58,14 +61,15 @@ def _is_unfinished(folder: Path) -> bool:
     return not find_file(folder, "result.json") and bool(find_file(folder, "config.json", *_PATCHES))
 
 
-def _trial(folder: Path) -> _Trial | None:
+def _trial(folder: Path, tasks: Collection[str]) -> _Trial | None:
     file = find_file(folder, "result.json")
     result = read_json(file) if file else None
     if not isinstance(result, dict) or "task_name" not in result:  # a job has a result.json too
         return None
     place = str(file)
+    name = fields.required(result, "task_name", place)
     prediction = Prediction(
-        task_id(fields.required(result, "task_name", place)),
+        name if name in tasks else task_id(name),
         find_file(folder, *_PATCHES),
         _solved(dig(result, "verifier_result", "rewards"), place),
         fields.amount(dig(result, "agent_result", "cost_usd"), "agent_result.cost_usd", place),
@@ -77,9 +81,10 @@ def _solved(rewards: Any, place: str) -> bool | None:
     if not rewards:
         return None
     rewards = fields.as_row(rewards, f"{place}, verifier_result.rewards")
-    if "reward" not in rewards and len(rewards) > 1:
-        raise InputError(f"{place}: of the rewards {fields.some(list(rewards))} none is named `reward`")
-    reward = fields.amount(rewards.get("reward", next(iter(rewards.values()))), "reward", place)
+    names = ["reward"] if "reward" in rewards else list(rewards)
+    reward, *others = {fields.amount(rewards[name], name, place) for name in names}
+    if others:
+        raise InputError(f"{place}: the rewards {fields.some(names)} differ, and none is named `reward`")
     return None if reward is None else reward >= 1
 
 

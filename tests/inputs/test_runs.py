@@ -43,6 +43,7 @@ PATCHES = {
     "map of bare patches": {"preds.json": {A: P, B: Q}},
     "`patch` for `model_patch`": {"all_preds.jsonl": [{"instance_id": A, "patch": P}, ROWS[0]]},
     "any name": {"gpt.jsonl": lines(*ROWS), "config.json": {"a": 1}, "notes.jsonl": lines({"a": 1})},
+    "any extension": {"gpt.txt": lines(*ROWS), "README": 'The "model_patch": field is a diff.'},
     "gzipped utf-16": {"all_preds.jsonl.gz": gzip.compress(lines(*ROWS).encode("utf-16"))},
     "csv": {"mine.csv": f'instance_id;model_patch\n{A};"{P.replace(chr(34), 2 * chr(34))}"\n{B};"{Q}"\n'},
     "twice over": {**PREDICTIONS, "preds.json": {row["instance_id"]: row for row in ROWS}},
@@ -81,6 +82,26 @@ def test_the_best_verdicts_count(tmp_path, rank):
         for name, content in lesser.items():
             files[name] = re.sub("(?i)true", "false", json.dumps(content)).replace(f'["{A}"]', f'["{B}"]')
     assert outline(check(tmp_path, files)[0]) == [(A, P, True), (B, Q, False)]
+
+
+REPORT = {"resolved_ids": [A], "unresolved_ids": None}
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"report": REPORT, "README": 'See "resolved_ids".'},
+        {"gpt-5.1.txt": REPORT},
+        {"logs/gpt.run.json": REPORT},
+        {"predictions.run.json": REPORT},
+        {"report.json": REPORT, "report.json.bak": {"resolved_ids": []}, "junk.json": "{junk"},
+        {"report.json": REPORT, "per_instance_details.json": {A: {"cost": 1}}},
+        {"per_instance_details.json": {A: {"resolved": True}, B: {"cost": 1}}},
+    ],
+)
+def test_verdicts_are_recognised_by_content(tmp_path, files):
+    attempts, warnings = check(tmp_path, {f"{A}.patch": P, f"{B}.patch": Q, **files})
+    assert (outline(attempts), warnings) == ([(A, P, True), (B, Q, False)], [])
 
 
 def test_nothing_resolved_is_a_verdict_too(tmp_path):
@@ -124,7 +145,8 @@ def test_flags_outrank_run_toml_which_outranks_the_runs_own_files(tmp_path):
         ),
         ({"preds.json": [prediction(t, P) for t in (A, "x", "y")]}, [(A, P, None)], "left out 2 predictions"),
         ({"preds.json": [ROWS[0]], **BEST_FIRST[0]}, [(B, Q, False)], "verdicts but no patch for 1 task"),
-        ({"preds.json": [ROWS[0]], "report.json": '{"tot'}, [(B, Q, None)], "empty or cut off"),
+        ({"preds.json": [ROWS[0]], "report.json": ""}, [(B, Q, None)], "empty or cut off"),
+        ({"t/result.json": trial(A, 0)}, [(A, None, False)], "no trial has a patch"),
         ({"preds.json": [ROWS[0]], "run.toml": "modle = 1"}, [(B, Q, None)], "ignored modle"),
         ({"preds.json": [ROWS[0]], "metadata.yaml": "a: ["}, [(B, Q, None)], "cannot be read as YAML"),
     ],
@@ -160,7 +182,11 @@ def test_patches_that_are_absent_or_not_utf_8(tmp_path):
         ({**PREDICTIONS, f"logs/{A}/report.json": {"resolved": "maybe"}}, "should be true or false"),
         ({**PREDICTIONS, f"logs/{A}/report.json": {B: {"resolved": True}}}, "has no `resolved`"),
         ({**PREDICTIONS, "run.toml": "model = GPT"}, "run.toml: not valid TOML"),
-        ({"t/result.json": trial(A, 1)}, "no trial has a patch"),
+        ({**PREDICTIONS, "a.json": '{"model": "m", "resol'}, "a.json, line 1: the file is cut off"),
+        (
+            {"t/result.json": {"task_name": A, "verifier_result": {"rewards": {"a": 1, "b": 0}}}},
+            "a, b differ",
+        ),
         ({"t/result.json": json.dumps(trial(A, 1))[:50]}, "cut off"),
     ],
 )
@@ -234,6 +260,18 @@ def test_trials_are_separate_attempts_in_the_order_that_they_started(tmp_path):
     )
     assert "left out 1 trial with no result.json" in warning
     assert outline(read(tmp_path, "run/b")[0]) == [(A, P, True)]
+
+
+def test_trials_that_say_little(tmp_path):
+    files = {
+        "trials/a/result.json": {**trial(A, 1), "verifier_result": {"rewards": {"f2p": 1, "p2p": 1.0}}},
+        "trials/a/artifacts/model.patch": P,
+        "trials/b/result.json": {"task_name": "owner/task"},
+    }
+    tasks = TaskSet({name: Task(name, "o/r", COMMIT) for name in (A, "owner/task")})
+    attempts, warnings = check(tmp_path, files, tasks=tasks)
+    assert outline(attempts) == [(A, P, True), ("owner/task", None, False)]
+    assert ({one.facts.run for one in attempts}, warnings) == ({"run"}, [])
 
 
 def test_a_job_of_several_models_is_several_runs(tmp_path):

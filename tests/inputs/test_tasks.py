@@ -130,7 +130,7 @@ def test_harbor_tasks(tmp_path, given):
         "1/task.toml": harbor(B),
         "2/task.toml": harbor(A).encode("utf-16"),
         "2/solution/solution.patch": P,
-        "3/task.toml": harbor("c", "go"),
+        "3/task.toml": '[metadata]\nlanguage = "go"',
     }
     write(tmp_path / "deep/tasks", files)
     found = tasks_in(tmp_path, None, given)
