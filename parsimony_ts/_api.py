@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Generator, Mapping, Sequence
+from contextlib import closing
 from typing import Any, TypedDict, Unpack
 
 import msgspec
@@ -9,6 +10,7 @@ import msgspec
 from parsimony_ts import _client
 from parsimony_ts._records import Count, Explanation, Measurement
 from parsimony_ts._scoring.summary import Summary
+from parsimony_ts._watch_client import notifications
 from parsimony_ts._whole_file import whole_file
 
 Text = str | bytes
@@ -90,8 +92,8 @@ class Client:
         self, repo: Place = ".", *, base: str | None = None, **scope: Unpack[Scope]
     ) -> Generator[Measurement, None, None]:
         """The working tree's measurement, at once and after each change, until the generator is closed."""
-        with _client.connect() as connection:
-            for name, fields in connection.stream("watch", _params({"repo": repo, "base": base, **scope})):
+        with closing(notifications(_params({"repo": repo, "base": base, **scope}))) as stream:
+            for name, fields in stream:
                 if name == "watch":
                     yield msgspec.convert(fields, Measurement)
 

@@ -8,14 +8,15 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from typing import Annotated, Any
 
 import typer
 
 from parsimony_ts._cli.diff import Repo
-from parsimony_ts._cli.options import Exclude, Include, Json, MaxFileBytes, NoDaemon, ask
+from parsimony_ts._cli.options import Exclude, Include, Json, MaxFileBytes, NoDaemon
 from parsimony_ts._cli.printing import clean, print_json, signed, warn
+from parsimony_ts._watch_client import notifications
 
 Listener = Callable[[str, Any], None]
 
@@ -51,13 +52,15 @@ def watch(
         from parsimony_ts._cli.watch_screen import live_screen
 
         view = live_screen()
-    params = {"repo": repo, "base": base, "budget": budget, "poll": poll, "details": live}
+    params = {"repo": repo, "base": base, "budget": budget, "poll": poll}
     scope = {"include": include, "exclude": exclude, "max_file_bytes": max_file_bytes}
     # Being told to stop is how a watch ends well.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     threading.Thread(target=_end_with_the_reader, daemon=True).start()
-    with suppress(KeyboardInterrupt), view as listener:
-        ask("watch", params | scope, no_daemon=no_daemon, on_notification=listener)
+    stream = notifications(params | scope, details=live, daemon=not no_daemon)
+    with suppress(KeyboardInterrupt), view as listener, closing(stream):
+        for name, fields in stream:
+            listener(name, fields)
 
 
 def _printer(show: Callable[[Mapping[str, Any]], None]) -> Listener:

@@ -6,11 +6,14 @@ from typing import Any, Protocol, TypeVar
 
 import msgspec
 
+from parsimony_ts._errors import ParsimonyError
 from parsimony_ts._live.comparison import Comparison
 from parsimony_ts._live.versions import Pair
 from parsimony_ts._measuring.changes import ChangedFile, FailedFile, Settings
 from parsimony_ts._measuring.outcomes import FileOutcome, combine, unmeasured
-from parsimony_ts._records import FunctionMeasurement, Measurement, Note
+from parsimony_ts._records import FunctionMeasurement, Measurement, Note, printable
+from parsimony_ts._sources import MissingSource
+from parsimony_ts._sources.git import GitError
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Measurement)
@@ -57,6 +60,13 @@ class Tally:
         notes = [*comparison.rules.notes, *(note for _, notes in self._known.values() for note in notes)]
         functions = tuple(function for outcome in outcomes for function in outcome.functions)
         return Reading(with_zeros(combine(outcomes, notes)), comparison.rules.budget, functions)
+
+
+def failed(fault: Exception) -> Reading:
+    """The reading that says why there is none."""
+    message = str(fault) if isinstance(fault, ParsimonyError) else f"{type(fault).__name__}: {fault}"
+    missing = isinstance(fault, GitError | MissingSource)
+    return Reading(Measurement("missing_source" if missing else "error", message=printable(message)))
 
 
 def with_zeros(measurement: M) -> M:

@@ -17,11 +17,10 @@ from parsimony_ts._live.folders import folders_to_follow
 from parsimony_ts._live.pending import Pending, Search
 from parsimony_ts._live.settings import ProjectSettings
 from parsimony_ts._live.sides import Base
-from parsimony_ts._live.tally import Reading, Runner, Tally
+from parsimony_ts._live.tally import Reading, Runner, Tally, failed
 from parsimony_ts._live.working_tree import WorkingTree
 from parsimony_ts._records import Measurement, printable
-from parsimony_ts._sources import MissingSource
-from parsimony_ts._sources.git import GitError
+from parsimony_ts._workers.worker import Cancelled
 
 _POLL_SECONDS = 0.5
 _POLL_REST = 5  # times as long as the last search took, so that a huge tree does not take a whole core
@@ -79,21 +78,22 @@ class Watch:
     def _update(self, search: Search, run: Runner) -> Reading:
         if not (search.paths or search.everything):
             return self._reading
+        started = time.monotonic()
         try:
             self._search(search)
             self._reading = self._tally.read(compare_tree(self._tree, self._flags), run)
         except InputError as fault:  # settings that are half written: the next save will tell
-            self._reading = Reading(Measurement("error", message=str(fault)))
+            self._reading = failed(fault)
         except BaseException as fault:
             # What was taken has not been dealt with, and other clients still count on it.
-            self._pending.everything(_POLL_SECONDS)
-            if not isinstance(fault, GitError | MissingSource):
+            self._search_again(started)
+            if isinstance(fault, Cancelled) or not isinstance(fault, Exception):
                 raise
             if not self._tree.clone.git_folder.is_dir():
                 raise ParsimonyError(
                     printable(f"{self._tree.clone.root} is no longer a repository")
                 ) from None
-            self._reading = Reading(Measurement("missing_source", message=str(fault)))
+            self._reading = failed(fault)
         self._pending.wake()
         return self._reading
 
@@ -107,7 +107,10 @@ class Watch:
         if self._events and self._follow(self._events):
             self._pending.everything()  # for what happened between the search and the new watches
         if not self._events:
-            self._pending.everything(max(_POLL_SECONDS, _POLL_REST * (time.monotonic() - started)))
+            self._search_again(started)
+
+    def _search_again(self, started: float) -> None:
+        self._pending.everything(max(_POLL_SECONDS, _POLL_REST * (time.monotonic() - started)))
 
     def _follow(self, events: Events) -> bool:
         clone = self._tree.clone

@@ -7,11 +7,15 @@ import msgspec
 from parsimony_ts._live.clone import find_clone
 from parsimony_ts._live.comparison import Comparison, compare
 from parsimony_ts._live.settings import ProjectSettings
-from parsimony_ts._live.tally import Reading, Tally
-from parsimony_ts._records import Measurement
+from parsimony_ts._live.tally import Reading, Tally, failed
 from parsimony_ts._service.context import Context
 from parsimony_ts._service.requests import Size
 from parsimony_ts._sources import MissingSource
+from parsimony_ts._sources.git import GitError
+from parsimony_ts._workers.worker import WorkerLost
+
+# The request was sound, so these are answered with a status.
+UNMEASURABLE = (MissingSource, GitError, WorkerLost)
 
 
 class RepositoryRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -36,8 +40,8 @@ class DiffRequest(RepositoryRequest, frozen=True, kw_only=True):
 def diff(request: DiffRequest, context: Context) -> Reading:
     try:
         return Tally(functions=False).read(comparison_for(request, context), context.run)
-    except MissingSource as fault:
-        return Reading(Measurement("missing_source", message=str(fault)))
+    except UNMEASURABLE as fault:
+        return failed(fault)
 
 
 def comparison_for(request: DiffRequest, context: Context) -> Comparison:

@@ -2,15 +2,16 @@
 
 from typing import Any
 
+import msgspec
+
 from parsimony_ts._errors import InputError
-from parsimony_ts._live.tally import with_zeros
+from parsimony_ts._live.tally import failed, with_zeros
 from parsimony_ts._measuring.changes import Change, Settings
 from parsimony_ts._records import Explanation
 from parsimony_ts._service.context import Context
-from parsimony_ts._service.diff import DiffRequest, comparison_for
+from parsimony_ts._service.diff import UNMEASURABLE, DiffRequest, comparison_for
 from parsimony_ts._service.patch_input import PatchInput, patch_and_repo
 from parsimony_ts._service.requests import Request, Size
-from parsimony_ts._sources import MissingSource
 
 
 class ExplainRequest(DiffRequest, frozen=True, kw_only=True):
@@ -27,8 +28,8 @@ def explain(request: ExplainRequest, context: Context) -> Explanation:
             return _of_patch(request, context)
         comparison = comparison_for(request, context)
         return with_zeros(context.run(_explain, comparison.change(), key=comparison.key))
-    except MissingSource as fault:
-        return Explanation("missing_source", message=str(fault))
+    except UNMEASURABLE as fault:
+        return Explanation(**msgspec.structs.asdict(failed(fault).measurement))
 
 
 def _of_patch(request: ExplainRequest, context: Context) -> Explanation:

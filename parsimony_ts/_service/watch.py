@@ -2,20 +2,26 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
 
 import msgspec
 
+from parsimony_ts._live import EMPTY_TREE
 from parsimony_ts._live.clone import Clone, find_clone
 from parsimony_ts._live.settings import ProjectSettings
 from parsimony_ts._live.sides import base_at, require_working_tree
+from parsimony_ts._live.tally import Runner
 from parsimony_ts._live.watching import Watch
 from parsimony_ts._measuring.changes import Settings
 from parsimony_ts._measuring.scope import scope_for
-from parsimony_ts._records import printable
-from parsimony_ts._service.context import Context
+from parsimony_ts._service.context import Context, plain
 from parsimony_ts._service.diff import RepositoryRequest
+from parsimony_ts._workers.worker import Cancelled
+
+T = TypeVar("T")
 
 _Key = tuple[Clone, str | None, ProjectSettings, bool]
 _watches: dict[_Key, Watch] = {}
@@ -32,23 +38,48 @@ class WatchRequest(RepositoryRequest, frozen=True, kw_only=True):
 
 
 def watch(request: WatchRequest, context: Context) -> None:
-    clone = find_clone(context.path(request.repo or "."))
+    folder = context.path(request.repo or ".")
+    try:
+        for name, fields in _notifications(request, folder, context.run, context.cancelled):
+            context.notify(name, fields)
+    except Cancelled:
+        # The client has gone, or the daemon is going. A failure would end a watch that can carry on.
+        context.cancelled.wait()
+
+
+def watch_here(params: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """The notifications of a watch in this process, until the iterator is closed."""
+    request, closed = msgspec.convert(params, WatchRequest), threading.Event()
+    try:
+        yield from _notifications(request, Path(request.repo or ".").absolute(), _run_here, closed)
+    finally:
+        closed.set()
+
+
+def _run_here(function: Callable[..., T], *arguments: object, key: str) -> T:
+    return function(*arguments)
+
+
+def _notifications(
+    request: WatchRequest, folder: Path, run: Runner, cancelled: threading.Event
+) -> Iterator[tuple[str, Any]]:
+    clone = find_clone(folder)
     require_working_tree(clone)
     scope_for(Settings(request.include, request.exclude))  # a bad pattern among the flags will never mend
-    commit = clone.resolve(request.base)
+    commit = None if request.base == EMPTY_TREE else clone.resolve(request.base)
     sent = warned = None
     with _shared((clone, commit, request.flags, request.poll)) as shared:
-        for reading in shared.readings(context.run, context.cancelled):
+        for reading in shared.readings(run, cancelled):
             if warned != shared.warning:
                 warned = shared.warning
-                context.notify("warning", {"message": warned})
+                yield "warning", {"message": warned}
             shown = (reading.measurement, reading.budget, request.details and reading.functions)
             if sent != shown:
                 sent, fields = shown, reading.to_dict()
                 if request.details:
                     functions = msgspec.to_builtins(reading.functions)
-                    fields.update(functions=functions, repo=printable(str(clone.root)), base=commit)
-                context.notify("watch", fields)
+                    fields.update(functions=functions, repo=str(clone.root), base=commit)
+                yield "watch", plain(fields)
 
 
 @contextmanager

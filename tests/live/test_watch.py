@@ -2,8 +2,10 @@
 
 import ctypes
 import errno
+import os
 import queue
 import shutil
+import signal
 import subprocess
 import sys
 import threading
@@ -13,11 +15,12 @@ from pathlib import Path
 
 import pytest
 
-from parsimony_ts._client import connect
-from parsimony_ts._live import watching
+from parsimony_ts._client import connect, connect_if_running
+from parsimony_ts._live import tally, watching
 from parsimony_ts._live.events import ObserverEvents
-from parsimony_ts._service import call
+from parsimony_ts._service import call, call_here, explain
 from parsimony_ts._service.context import Context
+from parsimony_ts._workers.worker import WorkerLost
 from tests.live.watchers import PATIENCE, Watcher, eventually
 from tests.repositories import Repo
 
@@ -87,6 +90,39 @@ def test_the_base_stays_empty_after_a_first_commit(cli, tmp_path):
         repo.commit({"a.py": ONE})
         repo.write({"a.py": ONE * 2})
         watcher.until(lambda latest: latest["net"] == 6)
+
+
+@pytest.mark.parametrize("object_format", ["sha1", "sha256"])
+@pytest.mark.parametrize("files", [None, {"old.py": ONE}])
+def test_it_outlives_the_daemon_with_its_base(fresh_cli, tmp_path, files, object_format):
+    repo = Repo(tmp_path, files, object_format=object_format)
+    with Watcher(fresh_cli, repo.path) as watcher:
+        repo.commit({"a.py": ONE})
+        watcher.until(lambda latest: latest["net"] == 3)
+        os.kill(killed := fresh_cli.json("daemon", "status")["pid"], signal.SIGKILL)
+        repo.commit({"a.py": ONE * 2})
+        assert watcher.next()["net"] == 6
+        assert fresh_cli.json("daemon", "status")["pid"] != killed
+        fresh_cli.stop_daemon()
+        repo.commit({"a.py": ONE * 3})
+        assert watcher.next()["net"] == 9
+        assert connect_if_running() is None
+
+
+def test_it_outlives_a_fault_in_measuring(repo, monkeypatch):
+    def crash(*arguments):
+        raise WorkerLost("the worker process crashed")
+
+    with watch_here(repo) as wait_for:
+        wait_for("net", 0)
+        with monkeypatch.context() as patch:
+            patch.setattr(tally, "_measure_files", crash)
+            repo.write({"app/a.py": ONE * 2})
+            wait_for("status", "error")
+            for method in ("diff", "explain"):
+                patch.setattr(explain, "_explain", crash)
+                assert call_here(method, {"repo": str(repo.path)})["status"] == "error"
+        wait_for("net", 3)
 
 
 @on_linux
