@@ -50,7 +50,7 @@ def explain(
     }
     limits = {"max_file_bytes": max_file_bytes, "max_patch_bytes": max_patch_bytes}
     with ExitStack() as opened:
-        given = opened.enter_context(patch_params(patch, max_patch_bytes)) if patch else {}
+        given = opened.enter_context(patch_params(patch, max_patch_bytes)) if patch is not None else {}
         fields = ask("explain", {**given, **params, **limits}, no_daemon=no_daemon)
     if as_json:
         report(fields, as_json=True)

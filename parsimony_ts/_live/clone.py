@@ -67,16 +67,21 @@ class Clone:
         return digest.hexdigest()
 
     def resolve(self, revision: str | None) -> str | None:
-        """A commit's id. No revision is HEAD, which is None before the first commit."""
+        """A commit's id, or a tree's. No revision is HEAD, which is None before the first commit."""
         revision = "HEAD" if revision is None else revision
         try:
             # In two steps, since a search such as :/text would take the suffix for part of its text.
-            name = self.git("rev-parse", "--verify", "--end-of-options", revision).strip()
-            return self.git("rev-parse", "--verify", "--end-of-options", name + "^{commit}").strip()
+            name = self._id_of(revision)
+            with suppress(GitError):
+                return self._id_of(name + "^{commit}")
+            return self._id_of(name + "^{tree}")
         except (GitError, ValueError):
             if revision == "HEAD" and self._is_unborn():
                 return None
             raise MissingSource(printable(f"{self.root} has no commit {revision!r}")) from None
+
+    def _id_of(self, name: str) -> str:
+        return self.git("rev-parse", "--verify", "--end-of-options", name).strip()
 
     def _is_unborn(self) -> bool:
         with suppress(GitError):
@@ -174,6 +179,8 @@ class Clone:
 
 def find_clone(folder: Path) -> Clone:
     """The repository around `folder`."""
+    if not os.path.isdir(folder):
+        raise InputError(printable(f"{folder}: no such folder"))
     questions = ("--is-inside-work-tree", "--show-object-format", "--absolute-git-dir")
     try:
         inside, object_format, git_folder = os.fsdecode(run_git(folder, "rev-parse", *questions))[:-1].split(

@@ -121,6 +121,15 @@ def test_before_and_after_the_first_commit(tmp_path, object_format):
     check(repo.path, {})
 
 
+def test_a_tree_may_stand_for_a_commit(tmp_path):
+    repo = Repo(tmp_path, {"a.py": ONE})
+    empty = repo.git("hash-object", "-t", "tree", os.devnull).decode().strip()
+    repo.write({"a.py": ONE * 3})
+    check(repo.path, {"a.py": (3, 0)}, revision=f"{empty}..HEAD")
+    check(repo.path, {"a.py": (6, 0)}, revision="HEAD^{tree}")
+    assert diff(repo.path, revision="HEAD:a.py")["status"] == "missing_source"
+
+
 def test_a_linked_worktree_from_a_subfolder(repo, tmp_path, cli):
     repo.git("worktree", "add", tmp_path / "linked")
     write_files(tmp_path / "linked", {"top.py": ONE})
