@@ -17,6 +17,7 @@ from parsimony_ts._records import FunctionMeasurement, Measurement
 
 _WIDEST, _TWO_COLUMNS, _NARROW, _GUTTER = 140, 76, 56, 4
 _LONGEST_HISTORY = 4096
+_CHART_AND_FILES = 7  # the fewest lines that hold both
 
 Row = tuple[int, str, str]  # a net, a name, and where that is
 
@@ -63,10 +64,10 @@ class WatchView:
             return [Text("Looking at the working tree…", "dim")]
         top = [self._title(self.latest, width), Text("─" * width, "dim")]
         # Below the numbers, so that these stay put when a remark comes and goes.
-        remarks = _fitted(list(self._remarks(self.latest)), console, width, max(height // 5, 2))
+        remarks = self._footer(self.latest, console, width, max(height // 5, 2))
         room = max(height - len(top) - len(remarks), 0)
         body = _summary(self._good, width)
-        if self._history and height >= 16:
+        if self._history and room - len(body) >= _CHART_AND_FILES:
             body += [
                 Text(),
                 *self._chart(width, max(2, min(height // (6 if width >= _TWO_COLUMNS else 9), 6))),
@@ -88,9 +89,16 @@ class WatchView:
         title.truncate(width - state.cell_len - 1, overflow="ellipsis", pad=True)
         return Text.assemble(title, " ", state)
 
-    def _remarks(self, latest: Update) -> Iterator[Text]:
+    def _footer(self, latest: Update, console: Console, width: int, height: int) -> list[Text]:
+        """The error takes what it needs of `height` first: its end names the line and the cause."""
+        lines = []
         if latest.net is None:
-            yield Text.assemble((f"✗ {latest.status}  ", "bold red"), clean(latest.message or ""))
+            error = Text.assemble((f"✗ {latest.status}  ", "bold red"), clean(latest.message or ""))
+            lines = _fitted([error], console, width, height)
+        lines += _fitted(list(self._remarks(latest)), console, width, max(height - len(lines), 1))
+        return [Text(), *lines] if lines else []
+
+    def _remarks(self, latest: Update) -> Iterator[Text]:
         if self._warning:
             yield Text(f"! {clean(self._warning)}", "yellow")
         for note in (latest if latest.net is not None else self._good).notes:
@@ -122,7 +130,7 @@ class WatchView:
 def _fitted(remarks: Sequence[Text], console: Console, width: int, height: int) -> list[Text]:
     """Each remark gets its share of the lines, and those that get none are counted."""
     shown = remarks if len(remarks) <= height else remarks[: height - 1]
-    lines = [Text()] if remarks else []
+    lines: list[Text] = []
     for remark in shown:
         wrapped, share = list(remark.wrap(console, width)), height // len(shown)
         # The last line takes all the rest, and is cut with an ellipsis as any long line is.
@@ -130,7 +138,9 @@ def _fitted(remarks: Sequence[Text], console: Console, width: int, height: int) 
         if rest := wrapped[share - 1 :]:
             lines.append(Text().join(rest))
     if len(shown) < len(remarks):
-        lines.append(Text(f"  and {len(remarks) - len(shown):,} more", "dim"))
+        lines.append(
+            Text(f"  and {len(remarks) - len(shown):,} more" if shown else f"! {len(remarks):,} notes", "dim")
+        )
     return lines
 
 

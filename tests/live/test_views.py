@@ -113,6 +113,14 @@ def test_the_live_view_keeps_its_last_good_numbers(width, height):
     ] == []
 
 
+def test_notes_do_not_crowd_out_the_error():
+    view = WatchView()
+    view.take("watch", update(5, notes=[{"code": "code_in_string", "path": "a.py", "message": "adds"}] * 4))
+    message = "app/views.py: version after, line 5: invalid syntax"
+    view.take("watch", {"status": "syntax_error", "message": message})
+    assert message in screen(view, 40, 18)
+
+
 def test_the_live_view_fits_any_terminal():
     view = WatchView()
     for fields in ({"status": "error", "message": "m" * 500}, update(-1234567), update(0, budget=0)):
