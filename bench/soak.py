@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import json
+import os
 import random
 import socket
 import sys
@@ -17,8 +18,15 @@ from parsimony_ts._daemon.address import holder
 from parsimony_ts._demo.building import build_sample
 
 _ROUNDS = 10
-# The caches are bounded, and may still be filling. Past half way, growth beyond this counts as a leak.
-_MOST_GROWTH = 1.10
+# Past half way, more growth than this counts as a leak.
+_MOST_GROWTH = 1.05
+# At their usual size the engine's caches would still be filling at the end, which looks just like a leak.
+_SMALL_CACHES = """
+import sys
+if "_workers.child" in " ".join(sys.orig_argv):
+    from parsimony_ts._measuring import measurer
+    measurer._PROCESS_MEMORY = 2 << 20
+"""
 
 
 class Mix:
@@ -147,6 +155,9 @@ def main() -> None:
     each_round = arguments.requests // _ROUNDS
     usages, start = [], time.perf_counter()
     with empty_home() as home:
+        (home / "sitecustomize.py").write_text(_SMALL_CACHES)
+        os.environ["PYTHONPATH"] = str(home)
+        print("The engine's caches are cut to 2 MB a worker, so that any growth is a leak.")
         mix = Mix(home, arguments.seed)
         mix.score()
         daemon = holder()
