@@ -1,6 +1,8 @@
 """The cache of downloads. A file in it is whole, and nothing that a server or a task says can place one."""
 
+import contextlib
 import hashlib
+import os
 import re
 import threading
 import time
@@ -38,13 +40,18 @@ class Store:
         self._since = time.time() if access.refresh else 0
         self._client: Http | None = None
         self._lock = threading.Lock()
+        self._absences: set[Path] = set()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, fault: object, *_: object) -> None:
         if self._client:
             self._client.__exit__()
+        # After a failure, a corrected address or a file that has since appeared is tried at once.
+        for absent in tuple(self._absences) if fault and not self._access.offline else ():
+            with contextlib.suppress(OSError):
+                os.utime(absent, (0, 0))
 
     def base(self, host: Host) -> str:
         return host.base(self._access.environment)
@@ -54,6 +61,7 @@ class Store:
         target, absent = self._places(host, path)
         if self._is_current(target, grows):
             return target
+        self._absences.add(absent)
         if self._is_current(absent, True):
             return None
         if self._access.offline:
@@ -68,7 +76,7 @@ class Store:
             return file
         from parsimony_ts._downloads.http import shown_address
 
-        self._places(host, path)[1].unlink(missing_ok=True)  # so that a corrected address is tried at once
+        self._places(host, path)[1].unlink(missing_ok=True)  # or a caller that carries on would keep it
         url = shown_address(f"{self.base(host)}/{path}")
         raise ParsimonyError(f"{url}: not found. If it has moved, set {host.variable} to the new address.")
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from msgspec.structs import replace
 from parsimony_ts._downloads import names
 from parsimony_ts._downloads.publications import Publications
 from parsimony_ts._downloads.store import Store
-from parsimony_ts._errors import InputError
+from parsimony_ts._errors import InputError, ParsimonyError
 from parsimony_ts._records import REFERENCE_RUN
 from parsimony_ts._runs import fields
 from parsimony_ts._runs.attempts import reference_attempts, run_attempts
@@ -29,8 +30,8 @@ class _Published(NamedTuple):
 def read_tasks(name_or_path: str, access: Access) -> TaskSet:
     warnings: list[str] = []
     if name_or_path in names.TASK_NAMES and not _is_shadowed(name_or_path, access, warnings.append):
-        with Store(access, warnings.append) as store:
-            tasks = Publications(store, warnings.append).tasks(name_or_path)
+        with _publications(access, warnings.append) as publications:
+            tasks = publications.tasks(name_or_path)
     else:
         path = _existing(name_or_path, access, f"the published tasks are {' and '.join(names.TASK_NAMES)}")
         tasks = read_harbor_tasks(path) if path.is_dir() else read_task_table(path)
@@ -41,8 +42,7 @@ def read_attempts(
     runs: Sequence[str], tasks: TaskSet, options: RunOptions, access: Access, warn: Warn
 ) -> Iterator[Attempt]:
     """Every attempt, run by run as given and then the reference fixes. One run is in memory at a time."""
-    with Store(access, warn) as store:
-        publications = Publications(store, warn)
+    with _publications(access, warn) as publications:
         sources = _sources(runs, publications, access, warn)
         given: set[str] = set()
         for source, name in zip(sources, _names(sources, options, warn), strict=True):
@@ -56,9 +56,21 @@ def read_attempts(
                     raise InputError(f"two runs would be named {full_name}; rename one")
                 given.add(full_name)
                 yield from run_attempts(full_name, run, tasks, options, warn)
-    if runs and not given:
-        raise InputError(f"{fields.some(list(runs))}: no run that matches can be read")
+        if runs and not given:
+            raise InputError(f"{fields.some(list(runs))}: no run that matches can be read")
     yield from reference_attempts(tasks, options)
+
+
+@contextmanager
+def _publications(access: Access, warn: Warn) -> Iterator[Publications]:
+    """What cannot be downloaded is unreadable input: from `score`, exit status 1 promises a results file."""
+    try:
+        with Store(access, warn) as store:
+            yield Publications(store, warn)
+    except ParsimonyError as error:
+        if access.cancelled.is_set():
+            raise
+        raise InputError(str(error)) from None
 
 
 def _sources(

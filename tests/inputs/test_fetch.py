@@ -55,7 +55,7 @@ def test_fetch_lists_what_is_published(fresh_cli, server, environment):
 
 
 def test_fetch_then_offline_then_clear_under_a_running_daemon(fresh_cli, server, environment, tmp_path):
-    assert score(fresh_cli, environment, "--offline", status=1) == []
+    assert score(fresh_cli, environment, "--offline", status=2) == []
     fetched = fresh_cli.json("fetch", RUN, env=environment)
     assert fetched == {"tasks": 2, "runs": ["r"], "patches": 4, "repositories": 1}
     server.requests.clear()
@@ -81,7 +81,7 @@ def test_an_interrupted_download_starts_again(fresh_cli, server, environment, en
         assert server.stalling.wait(60)
         process.send_signal(end)
         assert "Traceback" not in process.communicate(timeout=20)[1]
-    assert score(fresh_cli, environment, "--offline", "--no-daemon", status=1) == []
+    assert score(fresh_cli, environment, "--offline", "--no-daemon", status=2) == []
     assert score(fresh_cli, environment, "--no-daemon") == EXPECTED
 
 

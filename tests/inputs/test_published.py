@@ -168,6 +168,15 @@ def test_names_that_lead_nowhere(server, access, name, message):
         get(access, name)
 
 
+@pytest.mark.parametrize("name", ["swe-bench:verified/r", "swe-bench:verified/r*"])
+def test_what_was_absent_is_asked_for_again_after_a_failure(server, access, name):
+    publish_run(server, "r", RESULTS, {})
+    with pytest.raises(InputError):
+        get(access, name)
+    publish_run(server, "r", RESULTS, LOGS)
+    assert outline(get(access, name)[0]) == EXPECTED
+
+
 def test_a_patch_that_fails_to_come_is_not_taken_for_an_absent_one(server, access):
     publish_run(server, "r", RESULTS, LOGS)
     server.faults[f"/s3/verified/r/logs/{B}/patch.diff"] = [(403, {"Retry-After": "3600"})]
