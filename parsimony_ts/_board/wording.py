@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 WORDING: dict[str, Any] = json.loads((files(__package__) / "wording.json").read_bytes())
 _STATUSES = {*get_args(Status), "no_amount"}
+# With sizes as long-tailed as real ones, a 95% interval over this many tasks covers about 90%.
+_FEW_TASKS = 100
 
 
 def fixed(value: float, places: int) -> str:
@@ -39,6 +41,7 @@ def headings(found: Figures) -> dict[str, str]:
 def remarks(board: Board, found: Figures) -> Iterator[str]:
     yield from _on_correlation(found)
     yield from _on_trust(board, found)
+    yield from _on_scarcity(board, found)
     for pair in found.same_model:
         values = {
             "run": pair.run,
@@ -76,6 +79,13 @@ def _on_trust(board: Board, found: Figures) -> Iterator[str]:
     unknown = ((run.name, sum(item.status not in _STATUSES for item in run.unmeasured)) for run in every_run)
     yield from _counted("unknown_status", unknown)
     yield from _counted("replaced", ((run.name, run.replaced) for run in every_run))
+
+
+def _on_scarcity(board: Board, found: Figures) -> Iterator[str]:
+    if len(board.tasks) <= _FEW_TASKS and any(row.interval for row in found.rows):
+        yield _say("few_tasks", n=len(board.tasks))
+    if found.ranked_by == "solved_mean" and all(row.vs_peers is None for row in found.rows):
+        yield _say("no_peers")
 
 
 def _counted(remark: str, counts: Iterable[tuple[str, int]]) -> Iterator[str]:

@@ -70,7 +70,17 @@ def test_with_no_verdicts_the_rank_goes_by_all_attempts(tmp_path):
 def test_a_run_without_verdicts_is_not_ranked_beside_runs_with_them(tmp_path):
     runs = [run("a", [1, 1], None), run("b", [2, 2], [True, None])]
     board = check(tmp_path, *runs, run=["b", "a"], rank=[1, None], solve_rate=[0.5, None])
-    assert board["remarks"] == ["Attempts with no verdict do not count as solved: 2 in a, 1 in b."]
+    assert board["remarks"][0] == "Attempts with no verdict do not count as solved: 2 in a, 1 in b."
+
+
+@pytest.mark.parametrize(
+    ("runs", "tasks", "narrow", "peerless"),
+    [(4, 101, False, False), (4, 100, True, False), (3, 101, False, True), (4, 1, False, False)],
+)
+def test_a_small_board_says_what_it_lacks(tmp_path, runs, tasks, narrow, peerless):
+    [board] = boards(tmp_path, lines(*(run(f"r{n}", [n + 1] * tasks) for n in range(runs))))
+    said = " ".join(board["remarks"])
+    assert ("intervals are too narrow" in said, "vs. peers" in said) == (narrow, peerless)
 
 
 def test_cost_is_the_mean_where_it_is_stated(tmp_path):

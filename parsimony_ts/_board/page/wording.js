@@ -3,6 +3,8 @@ import { DATA } from "./data.js";
 import { fixed } from "./formats.js";
 import { STATUSES } from "./glossary.js";
 
+const FEW_TASKS = 100;
+
 function worded(sentence, values) {
   return sentence.replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
@@ -36,6 +38,7 @@ export function remarks(board, found) {
   return [
     onCorrelation(found),
     ...onTrust(board, found),
+    ...onScarcity(board, found),
     ...onPairs,
     onIndex(found),
     found.index?.unmatched.length && say("unmatched", { models: found.index.unmatched.join(", ") }),
@@ -65,6 +68,13 @@ function onTrust(board, found) {
     found.ranked_by === "all_mean" ? say("no_verdicts") : onCounts("some_verdicts", board.runs, unjudged),
     onCounts("unknown_status", everyRun, unknown),
     onCounts("replaced", everyRun, (run) => run.replaced),
+  ];
+}
+
+function onScarcity({ tasks }, { rows, ranked_by }) {
+  return [
+    tasks.length <= FEW_TASKS && rows.some((row) => row.interval) && say("few_tasks", { n: tasks.length }),
+    ranked_by === "solved_mean" && rows.every((row) => row.vs_peers === null) && say("no_peers"),
   ];
 }
 
