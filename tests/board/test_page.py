@@ -105,6 +105,38 @@ def test_from_a_mark_to_a_run_to_a_task_and_back(visit, board):
     expect(page.locator("h1")).to_have_text("weak")
 
 
+def test_a_click_anywhere_on_a_runs_line_opens_it(visit, board):
+    for fragment in ("#", "#view=task&task=t0"):
+        page = visit(board, fragment)
+        page.locator("tr[data-run=able] td").last.click()
+        expect(page.locator("h1")).to_have_text("Beta")
+
+
+def test_every_run_of_a_long_board_has_a_line(visit, tmp_path):
+    page = visit(page_of(tmp_path, lines(*(run(f"r{n}", [n]) for n in range(250)))))
+    assert len(names(page)) == len(names(page, "svg [data-run]")) == 250
+
+
+def test_a_board_of_one_run(visit, tmp_path):
+    page = visit(page_of(tmp_path, lines(run("a", [-7]))))
+    assert {"0%", "100%"} <= set(page.locator(".tick").all_text_contents())
+    assert "interval" not in page.locator("thead").inner_text()
+    page.get_by_role("link", name="Compare").click()
+    expect(page.locator(".lead")).to_contain_text("only one run")
+
+
+def test_small_sizes_still_get_a_scale_when_compared(visit, tmp_path):
+    page = visit(page_of(tmp_path, lines(run("a", [3, -7]), run("b", [7, -4]))), "#view=compare&b=a")
+    assert page.get_by_label("Run A").input_value() == "b"
+    assert {"−5", "0", "5"} <= set(page.locator(".tick").all_text_contents())
+
+
+def test_the_saved_table_holds_no_formula(visit, tmp_path):
+    page = visit(page_of(tmp_path, lines(*(run(name, [1]) for name in ["=a", "\x01=b", "\t@c"]))))
+    saved = download(page, "Save the table as CSV").decode().splitlines()[1:]
+    assert [line.split(",")[0] for line in saved] == ["' =b", "' @c", "'=a"]
+
+
 def test_the_list_of_tasks(visit, board):
     page = visit(board, "#view=task")
     assert words(page.locator("tbody tr"))[:2] == ["t3 16 100 16 16 1", "t2 9 4 6 12 2"]

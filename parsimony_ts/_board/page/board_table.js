@@ -2,7 +2,7 @@
 import { extent } from "./arithmetic.js";
 import { html } from "./dom.js";
 import { asAmount, asCost, asMean, asPercent, asRange, asRanks, asRatio } from "./formats.js";
-import { runCell, track } from "./parts.js";
+import { runCell, runLine, track } from "./parts.js";
 import { drawTable } from "./table.js";
 import { headings } from "./wording.js";
 
@@ -38,10 +38,11 @@ function peersCell(shown) {
 
 function columnsOf(shown) {
   const plain = (field, form) => ({ cell: (row) => form(row[field]) });
+  const spread = shown.found.rows.some((row) => row.interval);
   const special = {
     rank: {
       kind: "rank",
-      hint: "range",
+      hint: spread && "range",
       cell: (row) => stacked(asAmount(row.rank), asRanks(row.rank_range)),
     },
     run: { kind: "name", value: (row) => shown.nameOf(row).full, cell: (row) => runCell(shown, row) },
@@ -56,7 +57,7 @@ function columnsOf(shown) {
     measured: { highFirst: true, ...plain("measured", asAmount) },
     cost: plain("cost", asCost),
     intelligence_index: { highFirst: true, ...plain("intelligence_index", asMean) },
-    [shown.found.ranked_by]: { kind: "key size", hint: "95% interval", cell: sizeCell(shown) },
+    [shown.found.ranked_by]: { kind: "key size", hint: spread && "95% interval", cell: sizeCell(shown) },
   };
   return Object.entries(headings(shown.found)).map(([key, title]) => ({
     key,
@@ -73,6 +74,7 @@ export function drawBoardTable(shown, rows) {
     rows,
     order: "rank",
     group: shown.isApart,
-    attributes: (row) => ({ "data-run": row.run, class: shown.isApart(row) && "faded" }),
+    attributes: (row) => runLine(shown, row),
+    limit: 1000,
   });
 }

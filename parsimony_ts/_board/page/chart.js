@@ -67,7 +67,8 @@ function frontierOf(shown, field) {
 function acrossAxis(field, values, plot) {
   const [least, most] = extent(values);
   const logarithmic = field === "cost" && least > 0 && most > least * 20;
-  const scale = (logarithmic ? logScale : cutScale)(values, [plot.left, plot.right], 64);
+  const ends = { place: [0.5, most + 0.5], solve_rate: least === most && [0, 1] }[field];
+  const scale = (logarithmic ? logScale : cutScale)(ends || values, [plot.left, plot.right], 52);
   const possible =
     { solve_rate: (tick) => tick <= 1, place: (tick) => tick > 0 && Number.isInteger(tick) }[field] ??
     (() => true);

@@ -12,6 +12,7 @@ import { drawTable } from "./table.js";
 import { withTooltip } from "./tooltip.js";
 import { sizeName } from "./wording.js";
 
+const TWO_RUNS = "Which of two runs writes less?";
 const MOST_DOTS = 3000;
 
 export function compareView(shown, route) {
@@ -19,8 +20,12 @@ export function compareView(shown, route) {
   const named = (name) => rows.find((row) => row.run === name);
   const missing = [route.a, route.b].find((name) => name && !named(name));
   if (missing) return notFound(shown, "run", missing);
-  const a = named(route.a) ?? rows[0];
-  const b = named(route.b) ?? rows.find((row) => row !== a) ?? a;
+  if (rows.length < 2) {
+    const lead = html("p", { class: "lead" }, "This board has only one run, so there is nothing to compare.");
+    return opening(shown, "Two runs", TWO_RUNS, lead);
+  }
+  const a = named(route.a) ?? rows.find((row) => row.run !== route.b);
+  const b = named(route.b) ?? rows.find((row) => row !== a);
   const pairs = paired(shown.runs.get(a.run), shown.runs.get(b.run), shown.judged);
   const lines = pairs.tasks.map((task, place) => {
     const [ours, theirs] = [pairs.ours[place], pairs.theirs[place]];
@@ -40,7 +45,7 @@ export function compareView(shown, route) {
     opening(
       shown,
       "Two runs",
-      "Which of two runs writes less?",
+      TWO_RUNS,
       html("p", { class: "lead" }, lead),
       html("div", { class: "pickers" }, pickers),
     ),
@@ -161,7 +166,7 @@ function differences(shown, lines) {
     },
     figure("a", "A"),
     figure("b", "B"),
-    { ...figure("difference", "A − B"), kind: "key", value: (line) => Math.abs(line.difference) },
+    { ...figure("difference", "A\u00a0−\u00a0B"), kind: "key", value: (line) => Math.abs(line.difference) },
   ];
   return drawTable({ name: "Tasks of both runs", columns, rows: lines, order: "-difference", limit: 12 });
 }

@@ -64,6 +64,14 @@ export function runPicker(shown, id, name, current, choose) {
   return html("label", { class: "picker" }, html("span", null, name), select);
 }
 
+/** The attributes of a run's line in a table. A click on it opens the run, unless it selected some text. */
+export function runLine(shown, row) {
+  const onclick = ({ target, currentTarget }) => {
+    if (!target.closest("a") && getSelection().isCollapsed) currentTarget.querySelector("a").click();
+  };
+  return { "data-run": row.run, class: shown.isApart(row) && "faded", onclick };
+}
+
 export function runCell(shown, row) {
   const { title, detail } = shown.nameOf(row);
   const name = html("a", { href: linkTo({ view: "run", run: row.run }) }, title);

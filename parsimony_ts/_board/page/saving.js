@@ -70,7 +70,7 @@ function csvCell(value) {
   if (typeof value === "number") return fixed(value, 4).replace(/\.?0*$/, "");
   if (typeof value !== "string") return String(value ?? "");
   // A spreadsheet runs text that opens like this as a formula, and shows it as text after a quote.
-  const text = (/^\s*[=+\-@]/.test(value) ? `'${value}` : value).replace(/\p{Cc}/gu, " ");
+  const text = value.replace(/\p{Cc}/gu, " ").replace(/^(?=\s*[=+\-@])/, "'");
   return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 

@@ -56,7 +56,14 @@ export function logScale(values, pixels, spacing) {
 export function signedLogScale(values, pixels) {
   const bend = (value) => Math.asinh(value / 5);
   const [least, most] = extent([0, ...values]);
-  const scale = between(bend(least) - 0.25, bend(most) + 0.25, pixels);
-  const powers = multiples(1, 1, 15).flatMap((power) => [10 ** power, -(10 ** power)]);
-  return { at: (value) => scale(bend(value)), ticks: [0, ...powers.filter((n) => n >= least && n <= most)] };
+  const [low, high] = [bend(least) - 0.25, bend(most) + 0.25];
+  const at = (value) => between(low, high, pixels)(bend(value));
+  const ticks = [0];
+  // The rounder a number, the sooner it may take the room.
+  for (const size of [10, 5, 2].flatMap((factor) => multiples(1, 0, 14).map((n) => factor * 10 ** n))) {
+    for (const tick of [size, -size].filter((value) => bend(value) > low && bend(value) < high)) {
+      if (ticks.every((other) => Math.abs(at(other) - at(tick)) > 40)) ticks.push(tick);
+    }
+  }
+  return { at, ticks };
 }

@@ -11,6 +11,7 @@ import {
   notFound,
   opening,
   runCell,
+  runLine,
   sizeBars,
   taskLink,
   verdictCell,
@@ -174,6 +175,6 @@ function attemptsTable(shown, attempts, human) {
     rows: attempts,
     order: "size",
     group: ({ row }) => shown.isApart(row),
-    attributes: ({ row }) => ({ "data-run": row.run, class: shown.isApart(row) && "faded" }),
+    attributes: ({ row }) => runLine(shown, row),
   });
 }
