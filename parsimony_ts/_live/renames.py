@@ -55,28 +55,35 @@ class Renames:
 
     def _find(self, deleted: list[Pair], created: list[Pair]) -> dict[str, str]:
         with tempfile.TemporaryDirectory(prefix="parsimony-ts-") as scratch:
-            sizes = [0]
-            for pair in deleted:
-                with suppress(MissingSource):
-                    content = self._contents.before(pair.path, pair.before, _LARGEST)
-                    sizes.append(_write(Path(scratch, "a", pair.path), content, _LARGEST))
-            # Git wants half of the larger file in common, and line ends may yet halve a size.
-            limit = min(4 * max(sizes), _LARGEST)
-            for pair in created:
-                with suppress(MissingSource):
-                    _write(
-                        Path(scratch, "b", pair.path),
-                        self._contents.after(pair.path, pair.after, limit),
-                        limit,
-                    )
+            sizes = _copy(deleted, Path(scratch, "a"), self._before, range(_LARGEST))
+            if not sizes:
+                return {}
+            # Git wants half of the larger file in common, so a file of another size need not be copied.
+            fitting = range(min(sizes) // 2, 2 * max(sizes) + 2)
+            _copy(created, Path(scratch, "b"), self._after, fitting)
             return _compare(Path(scratch))
 
+    def _before(self, pair: Pair, limit: int) -> bytes | None:
+        return self._contents.before(pair.path, pair.before, limit)
 
-def _write(path: Path, content: bytes | None, limit: int) -> int:
-    if content is None or len(content) > limit:
-        return 0
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.write_bytes(content.replace(b"\r\n", b"\n"))
+    def _after(self, pair: Pair, limit: int) -> bytes | None:
+        return self._contents.after(pair.path, pair.after, limit)
+
+
+def _copy(
+    pairs: list[Pair], folder: Path, read: Callable[[Pair, int], bytes | None], fitting: range
+) -> list[int]:
+    """Copy the files of a fitting size, with LF for CRLF, and give their sizes."""
+    limit, sizes = min(2 * fitting.stop, _LARGEST), []
+    for pair in pairs:
+        with suppress(MissingSource):
+            content = read(pair, limit)
+            if content is None or len(content) > limit:
+                continue
+            if len(content := content.replace(b"\r\n", b"\n")) in fitting:
+                (folder / pair.path).parent.mkdir(parents=True, exist_ok=True)
+                sizes.append((folder / pair.path).write_bytes(content))
+    return sizes
 
 
 def _compare(scratch: Path) -> dict[str, str]:

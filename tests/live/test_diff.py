@@ -130,6 +130,14 @@ def test_a_tree_may_stand_for_a_commit(tmp_path):
     assert diff(repo.path, revision="HEAD:a.py")["status"] == "missing_source"
 
 
+@pytest.mark.parametrize("lines", [9, 11, 12, 36, 38, 41])
+def test_a_move_that_halves_or_doubles_a_file_is_judged_as_git_does(repo, lines):
+    repo.write({"app/long.py": None, "app/new.py": "".join(f"value_{n} = {n}\n" for n in range(lines))})
+    untracked = diff(repo.path)
+    repo.git("add", "--all")
+    assert untracked == diff(repo.path, staged=True)
+
+
 def test_a_linked_worktree_from_a_subfolder(repo, tmp_path, cli):
     repo.git("worktree", "add", tmp_path / "linked")
     write_files(tmp_path / "linked", {"top.py": ONE})
