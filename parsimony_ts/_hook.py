@@ -23,7 +23,7 @@ Any fault is one line on standard error, and exit status 0."""
 
 _AFTER_A_TOOL = ("PostToolUse", "PostToolUseFailure")
 _EDITING_TOOLS = (None, "Edit", "MultiEdit", "Write")
-_SECONDS = 20.0
+_GREETING_SECONDS, _ANSWER_SECONDS = 5.0, 20.0
 
 
 def main() -> None:
@@ -96,7 +96,8 @@ def _ask(event: dict[str, Any], action: str, budget: int | None) -> Any:
     from parsimony_ts._client import connect
 
     params = {"repo": event.get("cwd") or ".", "session": str(event["session_id"]), "action": action}
-    with connect(_SECONDS) as connection:
+    with connect(_GREETING_SECONDS) as connection:
+        connection.set_timeout(_ANSWER_SECONDS)
         return connection.call("hook", {**params, "budget": budget})
 
 

@@ -1,6 +1,8 @@
 """`parsimony-ts-hook`, fed the events that Claude Code sends."""
 
 import json
+import os
+import signal
 import subprocess
 import sys
 
@@ -119,6 +121,17 @@ def test_a_fault_never_blocks(event, arguments, words):
     done = run(text, "--block", *arguments)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (0, "", 1)
     assert words in done.stderr
+
+
+def test_a_daemon_that_hangs_does_not_hold_up_the_agent(fresh_cli, repo):
+    daemon = fresh_cli.json("daemon", "start")["pid"]
+    os.kill(daemon, signal.SIGSTOP)
+    try:
+        done = send(repo.path, "Stop", "--block")
+    finally:
+        os.kill(daemon, signal.SIGCONT)
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "does not answer" in done.stderr
 
 
 def test_it_imports_next_to_nothing(repo):
