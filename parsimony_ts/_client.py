@@ -66,7 +66,12 @@ class Connection:
     def stream(self, method: str, params: Mapping[str, Any]) -> Generator[tuple[str, Any], None, Any]:
         """Yields the name and the map of each notification, and returns the method's result."""
         self._number += 1
-        request = msgpack.packb([REQUEST, self._number, method, [params]], unicode_errors="surrogateescape")
+        try:
+            request = msgpack.packb(
+                [REQUEST, self._number, method, [params]], unicode_errors="surrogateescape"
+            )
+        except OverflowError:
+            raise InputError(f"{method}: a number is too large") from None
         if len(request) > LARGEST_MESSAGE_BYTES:
             raise InputError(
                 f"{method}: the request is over {LARGEST_MESSAGE_BYTES >> 20} MiB; pass a file's path"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from parsimony_ts._measuring.changes import FailedFile, SkippedFile
 from parsimony_ts._records import FileMeasurement, FunctionMeasurement, Measurement, Note, Status, printable
-from parsimony_ts._syntax.python.signals import imports_file
+from parsimony_ts._syntax.python.signals import import_names
 from parsimony_ts._syntax.versions import Signals
 
 # When files fail in several ways, the first of these names the whole.
@@ -62,12 +62,14 @@ def _message(files: tuple[FileMeasurement, ...], status: Status) -> str:
 
 
 def _notes(outcomes: Sequence[FileOutcome]) -> Iterator[Note]:
-    hidden = [outcome.file.path for outcome in outcomes if outcome.new_and_skipped]
+    hidden: dict[str, str] = {}
+    for outcome in outcomes:
+        if outcome.new_and_skipped:
+            hidden |= dict.fromkeys(import_names(outcome.file.path), outcome.file.path)
     for outcome in outcomes:
         path, signals = outcome.file.path, outcome.signals
-        for module in hidden if signals.imports else ():
-            if any(imports_file(name, module) for name in signals.imports):
-                yield Note("moved_out_of_scope", path, f"now imports {module}, which is new and not counted")
+        for module in sorted({hidden[name] for name in signals.imports if name in hidden}):
+            yield Note("moved_out_of_scope", path, f"now imports {module}, which is new and not counted")
         for runner in signals.runs_literal:
             yield Note("code_in_string", path, f"adds {runner}() of a literal, whose code counts as one unit")
     lost = -sum(outcome.signals.checks_added for outcome in outcomes)

@@ -77,6 +77,7 @@ def test_measure_finds_the_repository_around_it_and_prints_a_table(cli, project)
         ("measure cut.patch.gz", "cut off"),
         ("measure fix.patch --repo absent", "absent: no such folder"),
         ("count app absent.py", "absent.py: no such file"),
+        ("diff --budget 99999999999999999999999", "too large"),
         ("count", "PATH"),
         ("cuont", "cuont"),
     ],

@@ -103,3 +103,10 @@ def test_a_full_cache_forgets_the_oldest_and_changes_no_result():
     assert (cache.get(1), cache.get(99)) == (None, 99)
     tiny = PythonEngine(50_000)
     assert outcome(lambda: tiny.read(CLASS))[1] == outcome(lambda: PythonEngine(MEMORY).read(CLASS))[1]
+
+
+def test_new_small_pieces_are_not_edited_out_of_one_large_tree():
+    engine = PythonEngine(MEMORY)
+    base, _ = outcome(lambda: engine.read(b"TABLE = [%b]\n" % (b"1, " * 500)))
+    outcome(lambda: engine.edit(base, CLASS))
+    assert engine.counters["edited_trees"] == 0

@@ -61,6 +61,9 @@ def test_the_examples_in_the_manual():
         ("class A:\n    def f(self): pass\nfrom __future__ import nope", 8),
         ("def f(a, a): pass", 5),
         ("x = 0x" + "f" * 5000, 3),
+        ("x = " + "0" * 5000, 3),
+        ("if a:\n" + "\t" * 8192 + "b\n" + "\t" * 8192 + "c\n", 5),
+        ("def f(): pass\nfrom __ｆuture__ import nope", 5),
         # Older Pythons accept these.
         ("f'{x for x in y}'", None),
         ('f"""{x for x in y}"""', None),
@@ -79,6 +82,7 @@ def test_the_examples_in_the_manual():
         ("f'{a; b}'", None),
         # Each piece of these could pass for valid on its own.
         ("class A:\n    def f(self): pass\nexcept E: pass\n", None),
+        ("class A:\n    def f(self): pass\n\\\n", None),
         ("class A: pass\n    def f(self): pass\n", None),
         ("class A:\n    x = 1\n  def f(self): pass\n", None),
         ("class A:\n    if x: \\\n    def f(self): pass\n", None),
@@ -140,8 +144,10 @@ def test_an_error_names_the_line_of_the_file():
     assert count(source).message == "line 9: expected an indented block after function definition on line 8"
 
 
-@pytest.mark.skipif(not host.IS_OLDER, reason="only older Pythons lack Unicode 16")
-@pytest.mark.parametrize("source", ["\U00010d4a = 1", "'\\N{GARAY VOWEL SIGN A}'"])
+@pytest.mark.skipif(not host.IS_OLDER, reason="Python 3.14 settles these")
+@pytest.mark.parametrize(
+    "source", ["from __future__ import barry_as_FLUFL\n1 != 2", "\U00010d4a = 1", "'\\N{GARAY VOWEL SIGN A}'"]
+)
 def test_what_an_older_python_cannot_know_gets_no_number(source):
     result = count(source)
     assert (result.status, result.units) == ("unsupported", None)

@@ -16,8 +16,9 @@ from parsimony_ts._syntax.versions import Located, RejectedError, Tally, Unit
 
 _DEFINITIONS = ("function_definition", "class_definition", "decorated_definition")
 _HIGHLIGHTED_WHOLE = ("string", "concatenated_string", "dotted_name", "not in", "is not")
-# Indentation that the grammar measures differently from CPython: a tab after a space, a backslash in it.
-_ODD_INDENTATION = re.compile(rb"\n[ \t\f]*(?: \t[ \t]*+[^\s#]|\\\n)")
+# Indentation that the grammar measures differently from CPython: a backslash in it, a tab after a space, or
+# more columns than fit in 16 bits.
+_ODD_INDENTATION = re.compile(rb"\n(?:[ \t\f]*+\\\n|(?=[ \t\f]*+[^\s#])(?:[ \t\f]*? \t|[ \t\f]{8000}))")
 # A larger statement is put together again from those inside it, so nesting cannot multiply memory.
 _MAX_REMEMBERED = 4096
 _UNIT_BYTES = 40
@@ -32,13 +33,13 @@ class Counting:
     def tally(self, source: bytes, root: Node) -> Tally:
         try:
             return self._tally_block(source, _trusted(source, root), docstring=True, end=False)
-        except MisreadError:
+        except (MisreadError, RecursionError):
             return _as_tally(_count_module(source))
 
     def locate(self, source: bytes, root: Node) -> list[Located]:
         try:
             return list(self._locate_block(source, _trusted(source, root), "", docstring=True, end=False))
-        except MisreadError:
+        except (MisreadError, RecursionError):
             return _count_module(source).located
 
     def _tally_block(self, source: bytes, block: Node, *, docstring: bool, end: bool) -> Tally:
@@ -100,7 +101,7 @@ class Counting:
                 if unit is None:
                     assert isinstance(shown, Node)
                     located += self._locate_block(source, shown, owner, **_block_form(statement))
-                elif unit == END:
+                elif unit == END:  # An `elif` ends just where its last block does.
                     located.append(located[-1])
                 else:
                     located.append(Located(unit, *_highlight(shown), statement.start_byte, owner))
@@ -127,7 +128,7 @@ def _block_form(statement: Node) -> dict[str, bool]:
 def _trusted(source: bytes, root: Node) -> Node:
     if root.has_error:
         raise MisreadError
-    if b" \t" in source or b"\\\n" in source:
+    if b" \t" in source or b"\\\n" in source or len(source) > 8000:
         for found in _ODD_INDENTATION.finditer(b"\n" + source):
             node = root.descendant_for_byte_range(found.start(), found.start() + 1)
             if node is None or node.type not in ("string", "string_content", "escape_sequence"):

@@ -2,9 +2,8 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import accumulate
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from parsimony_ts._syntax.lru import Lru
@@ -26,6 +25,14 @@ class _Closing(NamedTuple):
     """What follows the members of a class: its `end`, decorators and type parameters."""
 
     opening: Piece
+
+
+class _Opened(NamedTuple):
+    """The units of a class that come before and after its members, and the name that those are under."""
+
+    head: list[Located]
+    owner: str
+    tail: list[Located]
 
 
 class PythonEngine:
@@ -119,12 +126,14 @@ class PythonVersion:
         return tally
 
     def locate(self, start: int, stop: int) -> list[Located]:
-        return [place for index in range(start, stop) for place in self._locate(index)]
+        opened = cache(self._opened)
+        return [place for index in range(start, stop) for place in self._locate(index, opened)]
 
     def origin(self, piece: Piece) -> Piece | None:
         """The piece of the earlier version whose tree is best edited into this one's."""
-        replaced = self._replaced
-        return replaced.get(_heading(piece)) or next(iter(replaced.values()), None)
+        origin = self._replaced.get(_heading(piece)) or next(iter(self._replaced.values()), None)
+        # Editing most of a tree away costs more than parsing what is left.
+        return origin if origin and len(origin.text) <= 2 * len(piece.text) + 100 else None
 
     @cached_property
     def _replaced(self) -> dict[bytes, Piece]:
@@ -133,30 +142,32 @@ class PythonVersion:
 
     @cached_property
     def _places(self) -> list[tuple[int, int]]:
-        """For each part, its offset and the index of the part that opens its statement."""
-        sizes = (len(part.text) if isinstance(part, Piece) else 0 for part in self.parts)
-        tops = (
-            index if isinstance(part, Piece) and not part.indent else 0
-            for index, part in enumerate(self.parts)
-        )
-        return list(zip(accumulate(sizes, initial=0), accumulate(tops, max), strict=False))
+        """For each part, its offset and the index of the part that opens its top-level statement."""
+        places, offset, top = [], 0, 0
+        for index, part in enumerate(self.parts):
+            top = index if isinstance(part, Piece) and not part.indent else top
+            places.append((offset, top))
+            offset += len(part.text) if isinstance(part, Piece) else 0
+        return places
 
-    def _locate(self, index: int) -> list[Located]:
-        part, (offset, top) = self.parts[index], self._places[index]
+    def _opened(self, top: int) -> _Opened:
         opening = self.parts[top]
         assert isinstance(opening, Piece)
-        located, owner = self._engine.locate(opening), ""
-        if opening.opens:
-            split = _stand_in([place.unit for place in located])
-            if isinstance(part, _Closing):
-                last = max(place.end for place in self._locate(index - 1))
-                end = Located(END, last, last, offset, "")
-                shifted = _shift(located[split + 1 :], self._places[top][0], "")
-                return [end._replace(owner=place.owner) if place.unit == END else place for place in shifted]
-            located, owner = (
-                (self._engine.locate(part), located[split].owner) if part.indent else (located[:split], "")
-            )
-        return _shift(located, offset, owner)
+        located = _shift(self._engine.locate(opening), self._places[top][0], "")
+        split = _stand_in([place.unit for place in located])
+        return _Opened(located[:split], located[split].owner, located[split + 1 :])
+
+    def _locate(self, index: int, opened: Callable[[int], _Opened]) -> list[Located]:
+        part, (offset, top) = self.parts[index], self._places[index]
+        if isinstance(part, _Closing):
+            last = max(place.end for place in self._locate(index - 1, opened))
+            return [
+                Located(END, last, last, offset, place.owner) if place.unit == END else place
+                for place in opened(top).tail
+            ]
+        if part.opens:
+            return opened(top).head
+        return _shift(self._engine.locate(part), offset, opened(top).owner if part.indent else "")
 
 
 def _with_closings(pieces: list[Piece]) -> Iterator[Piece | _Closing]:

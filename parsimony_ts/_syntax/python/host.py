@@ -8,6 +8,8 @@ import warnings
 TARGET = (3, 14)
 IS_OLDER = sys.version_info[:2] < TARGET
 IS_NEWER = sys.version_info[:2] > TARGET
+# On 3.14 `symtable` gets somewhat deeper than `ast.parse`. A shorter source cannot reach either limit.
+_MAY_NEST_TOO_DEEPLY = 90_000
 
 
 class TooDeepError(RecursionError):
@@ -25,7 +27,7 @@ def parse(source: bytes) -> ast.Module:
 
 def surely_parses(source: bytes) -> bool:
     """A quick yes: `symtable` parses without building Python objects. It also refuses some valid syntax."""
-    if IS_NEWER:
+    if IS_NEWER or (not IS_OLDER and len(source) > _MAY_NEST_TOO_DEEPLY):
         return False
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -41,10 +41,13 @@ def parse(source: bytes) -> ast.Module:
 
 def _check_futures(module: ast.Module) -> None:
     for statement in module.body[ast.get_docstring(module, clean=False) is not None :]:
-        if not (isinstance(statement, ast.ImportFrom) and statement.module == "__future__"):
+        if (
+            not (isinstance(statement, ast.ImportFrom) and statement.module == "__future__")
+            or statement.level
+        ):
             return
         for alias in statement.names:
-            if not statement.level and alias.name not in __future__.all_feature_names:
+            if alias.name not in __future__.all_feature_names:
                 raise SyntaxError(f"future feature {alias.name} is not defined", ("", alias.lineno, 0, ""))
 
 

@@ -33,6 +33,11 @@ def ranked(start: int, rank: int = STATEMENT) -> int:
     return (start << 32) + rank
 
 
+def after(offset: int) -> int:
+    """The last key of the units that start at this byte."""
+    return ranked(offset + 1) - 1
+
+
 class Marks:
     """`claimed` holds the ids of nodes that a rule has dealt with, so that their own patterns pass."""
 
@@ -64,9 +69,9 @@ class Marks:
         """The grammar binds a star to the first name after it, so a node's type does not tell."""
         return self.source.startswith(b"*", node.start_byte)
 
-    def reorder(self, after: int, end: int, first: list[Span]) -> None:
-        """Of the units from the key `after` to the byte `end`, those in `first` lead, in that order."""
-        self._reorders.append((after + 1, ranked(end), first))
+    def reorder(self, past: int, end: int, first: list[Span]) -> None:
+        """Of the units past the key `past` and up to the byte `end`, those in `first` lead, in that order."""
+        self._reorders.append((past + 1, ranked(end), first))
 
     def in_order(self) -> list[Mark]:
         marks = sorted(self.found, key=itemgetter(0))

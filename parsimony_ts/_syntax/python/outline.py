@@ -1,5 +1,6 @@
 """The valid pieces of a version, from scratch or from those of an earlier version."""
 
+import re
 from collections.abc import Sequence
 
 from parsimony_ts._syntax.lru import Lru
@@ -9,6 +10,7 @@ from parsimony_ts._syntax.versions import RejectedError
 
 # After a wrong cut, how many top-level statements to try as one piece before taking all that are left.
 _MERGES = (1, 2, 4)
+_JOKE_IMPORT = re.compile(rb"(?m)^from +__future__ +import[\w\s,(]{0,500}barry_as_FLUFL")
 
 
 class Outliner:
@@ -88,14 +90,9 @@ def _merge(statements: list[list[Piece]]) -> Piece:
 
 def _check(text: bytes, lines_before: int) -> None:
     """The padding keeps line numbers true, those inside the parser's messages too."""
-    try:
-        validity.check(b"\n" * lines_before + text)
-    except RejectedError as error:
-        if host.IS_OLDER and _changes_grammar(text) and b"<>" in text:
-            raise RejectedError(
-                "unsupported", error.line, "only Python 3.14 can read this use of <>"
-            ) from None
-        raise
+    if host.IS_OLDER and _JOKE_IMPORT.search(text) and (b"<>" in text or b"!=" in text):
+        raise RejectedError("unsupported", 1, "only Python 3.14 can read this use of barry_as_FLUFL")
+    validity.check(b"\n" * lines_before + text)
 
 
 def _changes_grammar(text: bytes) -> bool:

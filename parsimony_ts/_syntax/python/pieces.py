@@ -6,6 +6,7 @@ parses, and to the same statements.
 """
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from parsimony_ts._syntax.python import validity
@@ -14,7 +15,7 @@ from parsimony_ts._syntax.versions import RejectedError
 # No piece starts with what could be a docstring, a future import, or the rest of the statement before it.
 _LINE = re.compile(
     rb"""\n(?:[ \t]++(?=def[ ]|@|class[ ]|async[ ]def[ ])
-          |(?=[A-Za-z_@])(?!(?:else|elif|except|finally)\b|from\b.*(?:__future__|\\)|\w{1,2}["']))""",
+          |(?=[A-Za-z_@])(?!(?:else|elif|except|finally)\b|from\b.*(?:__future__|[\\\x80-\xff])|\w{1,2}["']))""",
     re.VERBOSE,
 )
 _DEFINITION = (b"def ", b"class ", b"@", b"async def ")
@@ -39,9 +40,10 @@ class Piece(NamedTuple):
 
 
 def is_valid(piece: Piece) -> bool:
+    """A member is checked as the body of a `try`, which is an error if any line falls out of that body."""
     code = piece.code
     if piece.indent:
-        if _UNSAFE_IN_MEMBER.search(code.replace(b"\f", b"\n")):
+        if code.endswith(b"\\\n") or _UNSAFE_IN_MEMBER.search(code.replace(b"\f", b"\n")):
             return False
         code = b"try:\n%bfinally:0\n" % code
     try:
@@ -56,8 +58,8 @@ def cut(text: bytes, inside: bytes = b"", following: bytes = b"") -> list[Piece]
 
     None if the members' indentation does not fit those two.
     """
-    cuts = _cuts(b"\n" + text, inside)
-    if cuts[0] != (0, inside):
+    cuts = _cuts(text, inside)
+    if cuts[:1] != [(0, inside)]:
         return None
     pieces = []
     for (start, indent), (end, next_indent) in zip(cuts, [*cuts[1:], (len(text), following)], strict=True):
@@ -68,34 +70,38 @@ def cut(text: bytes, inside: bytes = b"", following: bytes = b"") -> list[Piece]
 
 
 def _cuts(text: bytes, inside: bytes) -> list[tuple[int, bytes]]:
-    """Where pieces start, and their indentation. `text` has an extra line feed in front."""
+    """Where pieces start, and their indentation."""
     cuts = [(0, inside)]
     in_class = in_definition = bool(inside)
     members, decorated = inside, False
-    seen = doubles = singles = 0
-    for line in _LINE.finditer(text):
-        at, word = line.span()
-        doubles += text.count(b'"""', seen, at)
-        singles += text.count(b"'''", seen, at)
-        seen = at
-        if (doubles | singles) & 1 or text[at - 1] == _BACKSLASH:
-            continue
-        indent = text[at + 1 : word]
+    for at, indent in _statement_starts(text):
+        word = at + len(indent)
         if not indent:
             definition = text.startswith(_DEFINITION, word)
             starts_piece = definition or in_definition
             in_definition, in_class, members = definition, text.startswith(b"class ", word), b""
-        elif not in_class:
-            continue
-        elif indent == members:
-            starts_piece = True
-        elif not members or len(indent) < len(members):
+        elif in_class and (not members or len(indent) < len(members)):
             while cuts and cuts[-1][1]:  # Those were nested deeper than the class's own members.
                 cuts.pop()
             members, starts_piece = indent, True
+        elif in_class and indent == members:
+            starts_piece = True
         else:
             continue
         if starts_piece and at and not decorated:
             cuts.append((at, indent))
         decorated = text[word] == _AT
-    return cuts or [(-1, b"")]
+    return cuts
+
+
+def _statement_starts(text: bytes) -> Iterator[tuple[int, bytes]]:
+    """The offset and indentation of each line that looks like a top-level statement or a definition."""
+    seen = doubles = singles = 0
+    for line in _LINE.finditer(b"\n" + text):
+        at = line.start()
+        doubles += text.count(b'"""', seen, at)
+        singles += text.count(b"'''", seen, at)
+        seen = at
+        in_string, continued = (doubles | singles) & 1, at > 1 and text[at - 2] == _BACKSLASH
+        if not in_string and not continued:
+            yield at, line[0][1:]

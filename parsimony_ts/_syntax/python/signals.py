@@ -23,10 +23,10 @@ def signals(before: Sequence[Unit], after: Sequence[Unit]) -> Signals:
     )
 
 
-def imports_file(name: str, path: str) -> bool:
-    """Units drop the dots of a relative import and the search path is unknown, so the ends must agree."""
-    module = path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-    return path.endswith(".py") and f".{module}".endswith(f".{name}")
+def import_names(path: str) -> list[str]:
+    """What an import of this file may say. Units drop a relative import's dots, so any tail will do."""
+    parts = path.removesuffix(".py").removesuffix("/__init__").split("/") if path.endswith(".py") else []
+    return [".".join(parts[start:]) for start in range(len(parts))]
 
 
 def _checks(units: str) -> int:

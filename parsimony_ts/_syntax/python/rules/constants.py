@@ -20,8 +20,10 @@ def number(marks: Marks, node: Node, kind: str) -> None:
     text = marks.text(node).decode()
     if text[-1] in "jJ":
         marks.add(constant(complex(text)), node)
-    else:
-        marks.add(constant(int(text, 0) if node.type == "integer" else float(text)), node)
+    elif node.type == "float":
+        marks.add(constant(float(text)), node)
+    else:  # `int` limits the number of digits even when all are zeros.
+        marks.add(constant(int(text, 0) if text.strip("0_") else 0), node)
 
 
 def string(marks: Marks, node: Node, kind: str) -> None:

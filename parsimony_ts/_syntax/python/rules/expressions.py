@@ -8,6 +8,7 @@ from parsimony_ts._syntax.python.marks import (
     STAR,
     Marks,
     MisreadError,
+    after,
     field,
     key,
     ranked,
@@ -80,7 +81,7 @@ def arguments(marks: Marks, node: Node, kind: str) -> None:
         item.byte_range for item in items if item.type not in ("keyword_argument", "dictionary_splat")
     ]
     if len(positional) < len(items):
-        marks.reorder(ranked(node.start_byte + 1) - 1, node.end_byte, positional)
+        marks.reorder(after(node.start_byte), node.end_byte, positional)
 
 
 def subscript(marks: Marks, node: Node, kind: str) -> None:
@@ -99,7 +100,7 @@ def mapping(marks: Marks, node: Node, kind: str) -> None:
     marks.add(kind, node)
     keys = [field(pair, "key").byte_range for pair in node.named_children if pair.type == "pair"]
     if keys:
-        marks.reorder(ranked(node.start_byte + 1) - 1, node.end_byte, keys)
+        marks.reorder(after(node.start_byte), node.end_byte, keys)
 
 
 def commas(marks: Marks, node: Node, kind: str) -> None:

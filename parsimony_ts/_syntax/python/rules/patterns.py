@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from parsimony_ts._syntax.python.grammar import children
-from parsimony_ts._syntax.python.marks import BARE_TUPLE, Marks, MisreadError, ranked, token
+from parsimony_ts._syntax.python.marks import BARE_TUPLE, Marks, MisreadError, after, ranked, token
 from parsimony_ts._syntax.python.rules import constants
 
 
@@ -54,7 +54,7 @@ def mapping_pattern(marks: Marks, node: Node, kind: str) -> None:
         kind = f"{kind} {marks.label(rest.children[-1])}"
     marks.add(kind, node)
     keys = [child.byte_range for child in children(node) if _is_key(child) and child != rest]
-    marks.reorder(ranked(node.start_byte + 1) - 1, node.end_byte, keys)
+    marks.reorder(after(node.start_byte), node.end_byte, keys)
 
 
 def pattern_singleton(marks: Marks, node: Node, kind: str) -> None:

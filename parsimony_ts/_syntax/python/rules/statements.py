@@ -3,7 +3,16 @@
 from tree_sitter import Node
 
 from parsimony_ts._syntax.python.grammar import children
-from parsimony_ts._syntax.python.marks import BARE_TUPLE, Marks, MisreadError, Span, field, ranked, token
+from parsimony_ts._syntax.python.marks import (
+    BARE_TUPLE,
+    Marks,
+    MisreadError,
+    Span,
+    after,
+    field,
+    ranked,
+    token,
+)
 from parsimony_ts._syntax.python.rules.typing import type_parameters
 from parsimony_ts._syntax.python.units import END
 
@@ -127,7 +136,7 @@ def parameters(marks: Marks, node: Node, kind: str) -> None:
             if keyword_only:
                 keyword_defaults.append(default.byte_range)
     if has_defaults:
-        marks.reorder(ranked(node.start_byte) - 1, node.end_byte, names + keyword_defaults + kwargs)
+        marks.reorder(after(node.start_byte - 1), node.end_byte, names + keyword_defaults + kwargs)
 
 
 def _bare_tuple(marks: Marks, header: Node, name: str) -> None:
