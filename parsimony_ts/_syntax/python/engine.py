@@ -17,6 +17,7 @@ from parsimony_ts._syntax.versions import Located, RejectedError, Tally, Unit, V
 
 # Estimates for the memory bound.
 _TREE_BYTES_PER_BYTE = 26
+_OBJECT_BYTES = 1000
 _UNIT_BYTES = 24
 _LOCATED_BYTES = 220
 
@@ -59,7 +60,7 @@ class PythonEngine:
                 version = PythonVersion(self, self._outliner.outline(normalise(source)))
             except RejectedError as error:
                 version = RejectedError(*error.args)  # Without the traceback, which holds the source.
-            self._versions.put(blob, version, len(source))
+            self._versions.put(blob, version, len(source) + _OBJECT_BYTES)
         if isinstance(version, RejectedError):
             raise RejectedError(*version.args)
         return version
@@ -91,7 +92,7 @@ class PythonEngine:
             earlier = self._trees.get(origin) if origin else None
             self.counters["edited_trees" if earlier else "new_trees"] += 1
             parsed = grammar.parse(piece.code, earlier)
-            self._trees.put(piece, parsed, _TREE_BYTES_PER_BYTE * len(piece.text))
+            self._trees.put(piece, parsed, _TREE_BYTES_PER_BYTE * len(piece.text) + _OBJECT_BYTES)
         return parsed
 
 
