@@ -7,7 +7,9 @@ import sys
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 from bench import baselines
@@ -44,20 +46,25 @@ def main() -> None:
         print(
             f"{cores()} cores, Python {sys.version.split()[0]}. Memory is the daemon, its workers and git.\n"
         )
-        cold, cached = _cold_and_cached(corpus, scratch / "results.jsonl")
-        new_run, warm = _one_new_run(corpus, scratch / "new.jsonl")
+        results, new_run = scratch / "results.jsonl", corpus.runs[len(corpus.runs) // 2]
+        # A shared machine's speed drifts, so the short cases are timed before, between and after the long.
+        rounds = [_round(corpus, new_run, results)]
         once, tenfold = _tenfold(corpus, scratch)
-        _where_the_time_goes(corpus, cold.summary["records"])
-        rows = [("ten times the corpus, against once", tenfold.seconds / once.seconds, "at most", 11)]
-        if not arguments.no_baselines:
-            plain, by_run, best = _baselines(corpus, scratch / "results.jsonl")
-            rows[:0] = [
-                ("cold, against plain ast", plain / cold.seconds, "at least", 20),
-                ("cold, against the best ast", best / cold.seconds, "at least", 4),
-                ("cached, against plain ast", plain / cached.seconds, "at least", 100),
-                ("one new run, against plain ast", by_run[new_run] / warm.seconds, "at least", 20),
-            ]
-    peak = max(timing.peak_bytes for timing in (cold, cached, warm, once, tenfold))
+        _where_the_time_goes(corpus, once.summary["records"])
+        rounds.append(_round(corpus, new_run, results))
+        baseline = None if arguments.no_baselines else _baselines(corpus, results)
+        rounds.append(_round(corpus, new_run, results))
+    cold, cached, warm = (median(timing.seconds for timing in case) for case in zip(*rounds, strict=True))
+    rows = [("ten times the corpus, against once", tenfold.seconds / once.seconds, "at most", 11)]
+    if baseline:
+        plain, by_run, best = baseline
+        rows[:0] = [
+            ("cold, against plain ast", plain / cold, "at least", 20),
+            ("cold, against the best ast", best / cold, "at least", 4),
+            ("cached, against plain ast", plain / cached, "at least", 100),
+            ("one new run, against plain ast", by_run[new_run.name] / warm, "at least", 20),
+        ]
+    peak = max(timing.peak_bytes for timing in (*chain(*rounds), once, tenfold))
     _judge([*rows, ("peak memory in GB", peak / 1e9, "at most", 2)])
 
 
@@ -75,22 +82,18 @@ def _timed(label: str, corpus: Corpus, output: Path) -> Timing:
     return timing
 
 
-def _cold_and_cached(corpus: Corpus, output: Path) -> tuple[Timing, Timing]:
+def _round(corpus: Corpus, new: Path, output: Path) -> tuple[Timing, Timing, Timing]:
+    """Cold; cached; and the run `new`, which is held back while the others warm the bases."""
     with empty_home() as home:
         cold = _timed("cold", corpus, output)
         control.stop()
         cached = _timed("cached, after a restart", corpus, home / "again.jsonl")
         if output.read_bytes() != (home / "again.jsonl").read_bytes():
             sys.exit("The cache gave another results file.")
-    return cold, cached
-
-
-def _one_new_run(corpus: Corpus, output: Path) -> tuple[str, Timing]:
-    """The middle run is held back while the others warm the bases."""
-    new = corpus.runs[len(corpus.runs) // 2]
-    with empty_home():
-        _timed("", replace(corpus, runs=[run for run in corpus.runs if run != new]), output)
-        return new.name, _timed(f"one new run ({new.name[:18]})", replace(corpus, runs=[new]), output)
+    with empty_home() as home:
+        _timed("", replace(corpus, runs=[run for run in corpus.runs if run != new]), home / "others.jsonl")
+        warm = _timed(f"one new run ({new.name[:18]})", replace(corpus, runs=[new]), home / "new.jsonl")
+    return cold, cached, warm
 
 
 def _tenfold(corpus: Corpus, scratch: Path) -> tuple[Timing, Timing]:

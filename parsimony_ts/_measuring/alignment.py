@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq
 
-from parsimony_ts._syntax.versions import Unit, Version
+from parsimony_ts._syntax.versions import Range, Unit, Version
 
 # rapidfuzz keeps a bit for every pair of items to recover a script, so larger problems are halved first.
 _MAX_TABLE_BITS = 1 << 30
@@ -17,8 +17,8 @@ _BAND = 1 << 14
 class Stretch(NamedTuple):
     """Ranges of the versions before and after that stand in each other's place."""
 
-    before: tuple[int, int]
-    after: tuple[int, int]
+    before: Range
+    after: Range
 
 
 class Alignment(NamedTuple):
@@ -38,7 +38,7 @@ def align(before: Version, after: Version) -> Alignment:
     new: list[Unit] = []
     decisions = 0
     for stretch in differences(before.parts, after.parts):
-        left, right = before.tally(*stretch.before), after.tally(*stretch.after)
+        left, right = before.contrast(stretch.before, after, stretch.after)
         decisions += right.decisions - left.decisions
         if left.units != right.units:
             removed[stretch] = len(left.units) - common_length(left.units, right.units)

@@ -4,7 +4,6 @@ import functools
 import os
 import threading
 from collections import Counter
-from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -30,9 +29,10 @@ from parsimony_ts._syntax.versions import Engine, RejectedError, Version
 
 # The caches of all workers together stay under the first figure, and those of one under the second.
 _SHARED_MEMORY = 1024 * MIB
-_PROCESS_MEMORY = 256 * MIB
+_PROCESS_MEMORY = 384 * MIB
 # A smaller change may well equal the reference fix by being the only sensible one.
 _SMALLEST_SUSPECT_MATCH = 20
+_ROW_BYTES = 500
 
 
 class _Measured(NamedTuple):
@@ -48,7 +48,7 @@ class Measurer:
         self._engine: Engine = PythonEngine(memory)
         self._empty = PythonEngine(0).read(b"")
         self._latest: Lru[str, Version] = Lru(memory // 32)
-        self._reference: tuple[Change | None, dict[str, _Measured]] = None, {}
+        self._reference_rows: Lru[int, set[FileMeasurement]] = Lru(memory // 32)
         self._lock = threading.Lock()
 
     @property
@@ -147,16 +147,13 @@ class Measurer:
     def _matches(self, files: list[_Measured], reference: Change) -> bool:
         """Whether both change the units of the same files, and leave each with the same sequence."""
         ours = _changed(files)
-        if not ours.keys() <= {printable(file.path) for file in reference.files}:
+        # The numbers rule out nearly every attempt, so those of a reference are remembered.
+        rows = self._reference_rows.get(hash(reference))
+        if rows is not None and rows != ours.keys():
             return False
-        # A task's attempts come one after another, each with the same reference.
-        if self._reference[0] is not reference:
-            self._reference = (
-                reference,
-                _changed([self._measure(file, located=False) for file in reference.files]),
-            )
-        theirs = self._reference[1]
-        return ours.keys() == theirs.keys() and all(_same_units(ours[path], theirs[path]) for path in ours)
+        theirs = _changed([self._measure(file, located=False) for file in reference.files])
+        self._reference_rows.put(hash(reference), set(theirs), _ROW_BYTES * len(theirs))
+        return ours.keys() == theirs.keys() and all(_same_units(ours[row], theirs[row]) for row in ours)
 
 
 @functools.cache
@@ -170,17 +167,18 @@ def _total(change: Change, files: list[_Measured]) -> Measurement:
     return combine([file.outcome for file in files], change.notes)
 
 
-def _changed(files: list[_Measured]) -> dict[str, _Measured]:
-    unchanged = [("skipped", None, None), ("measured", 0, 0)]
+def _changed(files: list[_Measured]) -> dict[FileMeasurement, Version | None]:
+    """The version after of each file, but for those that are skipped or keep their units."""
+    rows = {file.outcome.file: file.after for file in files}
     return {
-        file.outcome.file.path: file
-        for file in files
-        if attrgetter("status", "added", "removed")(file.outcome.file) not in unchanged
+        row: after
+        for row, after in rows.items()
+        if row.status != "skipped" and (row.added, row.removed) != (0, 0)
     }
 
 
-def _same_units(ours: _Measured, theirs: _Measured) -> bool:
-    if ours.after is None or theirs.after is None or ours.outcome.file != theirs.outcome.file:
+def _same_units(ours: Version | None, theirs: Version | None) -> bool:
+    if ours is None or theirs is None:
         return False
-    alignment = align(ours.after, theirs.after)
+    alignment = align(ours, theirs)
     return not alignment.added and not alignment.removed

@@ -76,9 +76,10 @@ class Scoring:
         finished: queue.SimpleQueue[_Sent] = queue.SimpleQueue()
         cancelled = threading.Event()
         under_way = [0] * workers
+        done = 0
 
         def send(worker: int) -> None:
-            batch, keys = self._next_batch(queues, worker, may_steal=not under_way[worker])
+            batch, keys = self._next_batch(queues, worker, total - done, may_steal=not under_way[worker])
             if keys:
                 under_way[worker] += 1
                 results = threads.submit(self.crew.measure, worker, batch, cancelled)
@@ -87,7 +88,6 @@ class Scoring:
         try:
             for worker in [*range(workers)] * _BATCHES_AHEAD:
                 send(worker)
-            done = 0
             while done < total:
                 self.progress("measuring", done, total)
                 try:
@@ -104,12 +104,14 @@ class Scoring:
             threads.shutdown(wait=False, cancel_futures=True)
 
     def _next_batch(
-        self, queues: Queues, worker: int, *, may_steal: bool
+        self, queues: Queues, worker: int, left: int, *, may_steal: bool
     ) -> tuple[Batch, list[tuple[bytes, bool]]]:
         jobs: list[Job] = []
         keys: list[tuple[bytes, bool]] = []
         room = _BATCH_BYTES
-        while len(keys) < BATCH_PATCHES and room > 0:
+        # A worker idles between batches, so they are larger while the end is far off.
+        size = min(max(BATCH_PATCHES, left // (8 * self.crew.size)), 6 * BATCH_PATCHES)
+        while len(keys) < size and room > 0:
             task = queues.next_task(worker, may_steal=may_steal and not jobs)
             if task is None:
                 break

@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, Protocol
 
 # A kind, then a space and the payload if there is one. Two units are equal when their strings are.
 Unit = str
+Range = tuple[int, int]
 
 
 class RejectedError(Exception):
@@ -65,8 +66,11 @@ class Version(Protocol):
     def tally(self, start: int, stop: int) -> Tally:
         """The units of `parts[start:stop]`."""
 
+    def contrast(self, parts: Range, later: "Version", later_parts: Range) -> tuple[Tally, Tally]:
+        """The units of some parts here and some in `later`, perhaps less a start and end that they share."""
+
     def locate(self, start: int, stop: int) -> list[Located]:
-        """The same units with their places."""
+        """The units of `parts[start:stop]`, with their places."""
 
 
 class Engine(Protocol):

@@ -6,6 +6,7 @@ from random import Random
 
 import pytest
 
+from parsimony_ts._measuring.alignment import align, common_length
 from parsimony_ts._syntax.lru import Lru
 from parsimony_ts._syntax.python.engine import PythonEngine
 from parsimony_ts._syntax.versions import RejectedError
@@ -30,6 +31,16 @@ def outcome(read):
     return version, (version.text, tally.units, tally.decisions)
 
 
+def numbers(alignment):
+    return alignment.added, alignment.removed, alignment.decisions
+
+
+def plainly(before, after):
+    old, new = (version.tally(0, len(version.parts)) for version in (before, after))
+    kept = common_length(old.units, new.units)
+    return len(new.units) - kept, len(old.units) - kept, new.decisions - old.decisions
+
+
 def valid_program(random, engine):
     sources = (program(random, random.choice(["class", "def", "statement"]), 25) for _ in range(20))
     return b"".join(source for source in sources if outcome(lambda source=source: engine.read(source))[0])
@@ -47,6 +58,7 @@ def check_edits(seed, edits):
         successor, seen = outcome(lambda version=version, edited=edited: engine.edit(version, edited))
         assert seen == outcome(lambda edited=edited: other.read(edited))[1], (seed, edited)
         if successor:
+            assert numbers(align(version, successor)) == plainly(version, successor), (seed, source, edited)
             source, version, valid = edited, successor, valid + 1
     assert other.counters["edited_trees"] == 0
     return valid
@@ -73,17 +85,37 @@ def test_an_edit_is_rejected_just_when_the_whole_file_is(seed):
 
 def test_an_edit_reparses_one_tree_and_queries_only_what_changed():
     engine = PythonEngine(MEMORY)
-    base, _ = outcome(lambda: engine.read(CLASS))
-    engine.counters.clear()
-    outcome(lambda: engine.edit(engine.read(CLASS), CLASS.replace(b"f(a, 7)", b"g(a, 7)")))
-    # The statement itself, and the headers of the `if` and the method around it.
-    assert engine.counters == {
-        "tree_hits": 1,
-        "incremental_parses": 1,
-        "edited_trees": 1,
-        "queried_statements": 3,
-    }
-    assert base is engine.read(CLASS)
+    base = engine.read(CLASS)
+    edited = engine.edit(engine.read(CLASS), CLASS.replace(b"f(a, 7)", b"g(a, 7)"))
+    assert numbers(align(base, edited)) == (1, 1, 0)
+    parses = {"full_parses": 1, "tree_hits": 1, "incremental_parses": 1}
+    assert engine.counters == {**parses, "new_trees": 1, "edited_trees": 1, "queried_statements": 2}
+
+
+FUNCTION = b'def f():\n    "doc"\n    if a:\n        b\n        c\n    d\n'
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        (b"        c\n", b"        c\n        e\n", (1, 0, 0)),
+        (b"        c\n", b"        c\n    else:\n        e\n", (2, 0, 0)),
+        (b"        b\n", b"        if b:\n            e\n", (3, 0, 1)),
+        (b"        c\n", b"    c\n", (1, 1, 0)),
+        (b'    "doc"\n', b'    e\n    "doc"\n', (2, 0, 0)),
+        (b"        b\n", b'        "text"\n', (1, 1, 0)),
+        (b"    if a:\n        b\n        c\n    d\n", b"", (0, 7, -1)),
+        (b"        b\n        c\n", b"", None),
+        (b"        c\n", b"        @c\n", None),
+        (b"        c\n", b"        c \\\n", None),
+        (b"        c\n", b"        else: c\n", None),
+    ],
+)
+def test_edits_at_the_edges_of_blocks(old, new, expected):
+    engine = PythonEngine(MEMORY)
+    base = engine.read(FUNCTION)
+    edited, _ = outcome(lambda: engine.edit(base, FUNCTION.replace(old, new)))
+    assert (edited and numbers(align(base, edited))) == expected
 
 
 def test_nearby_versions_share_their_trees():

@@ -83,6 +83,8 @@ def test_the_examples_in_the_manual():
         # Each piece of these could pass for valid on its own.
         ("class A:\n    def f(self): pass\nexcept E: pass\n", None),
         ("class A:\n    def f(self): pass\n\\\n", None),
+        ("x = (1,\ndef f(): pass\ny = 2)\n", None),
+        ("x = '''a' ''' + \"'''\" + '''\ndef f(): pass\ny = 1 # '''\n", 7),
         ("class A: pass\n    def f(self): pass\n", None),
         ("class A:\n    x = 1\n  def f(self): pass\n", None),
         ("class A:\n    if x: \\\n    def f(self): pass\n", None),

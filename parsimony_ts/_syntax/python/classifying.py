@@ -9,26 +9,6 @@ from parsimony_ts._syntax.python import grammar, rules
 from parsimony_ts._syntax.python.marks import Marks, MisreadError, field, ranked
 from parsimony_ts._syntax.python.units import identifier
 
-_CLAUSES = frozenset(
-    [
-        "elif_clause",
-        "else_clause",
-        "except_clause",
-        "finally_clause",
-        "function_definition",
-        "class_definition",
-    ]
-)
-_COMPOUND = _CLAUSES | {
-    "case_clause",
-    "decorated_definition",
-    "for_statement",
-    "if_statement",
-    "match_statement",
-    "try_statement",
-    "while_statement",
-    "with_statement",
-}
 # Queries silently lose nodes past a depth of about 65,000.
 _MAX_DEPTH = 60_000
 
@@ -89,7 +69,7 @@ class Classifier:
         """Raises `MisreadError` where the tree cannot be trusted."""
         marks = Marks(source, statement)
         offset, end = statement.byte_range
-        blocks = list(_blocks(statement)) if statement.type in _COMPOUND else []
+        blocks = list(_blocks(statement)) if statement.type in grammar.COMPOUND else []
         if end - offset > _MAX_DEPTH and grammar.deeper_than(statement, _MAX_DEPTH, {}):
             raise MisreadError
         if statement.type == "case_clause":
@@ -107,5 +87,5 @@ def _blocks(node: Node) -> Iterator[Node]:
     for child in node.named_children:
         if child.type == "block":
             yield child
-        elif child.type in _CLAUSES:
+        elif child.type in grammar.CLAUSES:
             yield from _blocks(child)

@@ -11,6 +11,7 @@ from parsimony_ts._syntax.python import fallback
 from parsimony_ts._syntax.python.classifying import Classifier
 from parsimony_ts._syntax.python.grammar import children
 from parsimony_ts._syntax.python.marks import MisreadError, Span
+from parsimony_ts._syntax.python.splicing import Run
 from parsimony_ts._syntax.python.units import END, is_docstring, qualified
 from parsimony_ts._syntax.versions import Located, RejectedError, Tally, Unit
 
@@ -32,7 +33,7 @@ class Counting:
 
     def tally(self, source: bytes, root: Node) -> Tally:
         try:
-            return self._tally_block(source, _trusted(source, root), docstring=True, end=False)
+            return self._tally_statements(source, children(_trusted(source, root)), docstring=True, end=False)
         except (MisreadError, RecursionError):
             return _as_tally(_count_module(source))
 
@@ -42,8 +43,18 @@ class Counting:
         except (MisreadError, RecursionError):
             return _count_module(source).located
 
-    def _tally_block(self, source: bytes, block: Node, *, docstring: bool, end: bool) -> Tally:
-        tallies = [self._tally_statement(source, statement) for statement in children(block)]
+    def tally_run(self, source: bytes, run: Run) -> Tally | None:
+        """Part of a tree that `is_sound`. None if only the whole can be counted."""
+        docstring = run.first and run.block.parent is not None and run.block.parent.type in _DEFINITIONS
+        try:
+            return self._tally_statements(source, run.statements, docstring=docstring, end=run.last)
+        except (MisreadError, RecursionError):
+            return None
+
+    def _tally_statements(
+        self, source: bytes, statements: list[Node], *, docstring: bool, end: bool
+    ) -> Tally:
+        tallies = [self._tally_statement(source, statement) for statement in statements]
         if docstring and tallies and is_docstring(tallies[0].units):
             del tallies[0]
         return total([*tallies, Tally((END,), 0)] if end and tallies else tallies)
@@ -70,7 +81,7 @@ class Counting:
                     units.append(unit)
                     continue
                 assert isinstance(block, Node)
-                inner = self._tally_block(source, block, **_block_form(statement))
+                inner = self._tally_statements(source, children(block), **_block_form(statement))
                 units += inner.units
                 decisions += inner.decisions
                 fell_back |= inner.fallback
@@ -125,14 +136,21 @@ def _block_form(statement: Node) -> dict[str, bool]:
     return {"docstring": statement.type in _DEFINITIONS, "end": statement.type != "match_statement"}
 
 
-def _trusted(source: bytes, root: Node) -> Node:
+def is_sound(source: bytes, root: Node) -> bool:
+    """Whether the tree has the statements and blocks that CPython would find."""
     if root.has_error:
-        raise MisreadError
-    if b" \t" in source or b"\\\n" in source or len(source) > 8000:
+        return False
+    if b"\t" in source or (b"\\" in source and b"\\\n" in source) or len(source) > 8000:
         for found in _ODD_INDENTATION.finditer(b"\n" + source):
             node = root.descendant_for_byte_range(found.start(), found.start() + 1)
             if node is None or node.type not in ("string", "string_content", "escape_sequence"):
-                raise MisreadError
+                return False
+    return True
+
+
+def _trusted(source: bytes, root: Node) -> Node:
+    if not is_sound(source, root):
+        raise MisreadError
     return root
 
 

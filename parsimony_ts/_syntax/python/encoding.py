@@ -16,9 +16,9 @@ def normalise(source: bytes) -> bytes:
     if encoding != "utf-8":
         if source.startswith(codecs.BOM_UTF8):
             raise _error(text, 0, f"encoding problem: {encoding} with BOM")
-        return _with_line_feeds(_transcode(text, encoding))
+        return _with_line_feeds(_decode(text, encoding).encode())
     if not text.isascii():
-        _transcode(text, encoding)
+        _decode(text, encoding)
     return text
 
 
@@ -40,9 +40,12 @@ def _declared_encoding(text: bytes) -> str:
     return "latin-1" if family.startswith(("latin-1-", "iso-8859-1-", "iso-latin-1-")) else name
 
 
-def _transcode(text: bytes, encoding: str) -> bytes:
+def _decode(text: bytes, encoding: str) -> str:
     try:
-        return text.decode(encoding).encode()
+        decoded = text.decode(encoding)
+        if encoding != "utf-8":
+            decoded.encode()  # Some codecs let lone surrogates through.
+        return decoded
     except UnicodeDecodeError as error:
         raise _error(text, error.start, f"not valid {encoding}: {error.reason}") from None
     except (LookupError, ValueError) as error:

@@ -3,17 +3,17 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
 from parsimony_ts._syntax.lru import Lru
-from parsimony_ts._syntax.python import grammar, signals
-from parsimony_ts._syntax.python.counting import Counting, total
+from parsimony_ts._syntax.python import grammar, signals, splicing
+from parsimony_ts._syntax.python.counting import Counting, is_sound, total
 from parsimony_ts._syntax.python.encoding import normalise
-from parsimony_ts._syntax.python.outline import Outliner
+from parsimony_ts._syntax.python.outline import Origins, Outliner
 from parsimony_ts._syntax.python.pieces import Piece
 from parsimony_ts._syntax.python.units import END, qualified
-from parsimony_ts._syntax.versions import Located, RejectedError, Tally, Unit, Version
+from parsimony_ts._syntax.versions import Located, Range, RejectedError, Tally, Unit, Version
 
 # Estimates for the memory bound.
 _TREE_BYTES_PER_BYTE = 26
@@ -44,20 +44,24 @@ class PythonEngine:
     def __init__(self, memory: int) -> None:
         share = memory // 16
         self.counters: Counter[str] = Counter()
-        self._versions: Lru[bytes, PythonVersion | RejectedError] = Lru(5 * share)
+        self._versions: Lru[bytes, PythonVersion | RejectedError] = Lru(3 * share)
         self._outliner = Outliner(3 * share)
-        self._trees: Lru[Piece, grammar.Parsed] = Lru(4 * share)
+        self._trees: Lru[Piece, grammar.Parsed] = Lru(5 * share)
+        # Most edited trees are never wanted again, and must not push out those of the bases.
+        self._edited_trees: Lru[Piece, grammar.Parsed] = Lru(share)
         self._counting = Counting(2 * share, self.counters)
         self._tallies: Lru[Piece, Tally] = Lru(share)
+        # An edit's splice is wanted twice in quick succession: to check it, and to count it.
+        self._splice = lru_cache(8)(self._find_splice)
         self._located: Lru[Piece, list[Located]] = Lru(share)
 
     def read(self, source: bytes) -> Version:
-        blob = hashlib.sha1(b"blob %d\0%b" % (len(source), source), usedforsecurity=False).digest()
+        blob = _blob_hash(source)
         version = self._versions.get(blob)
         self.counters["full_parses" if version is None else "tree_hits"] += 1
         if version is None:
             try:
-                version = PythonVersion(self, self._outliner.outline(normalise(source)))
+                version = PythonVersion(self, self._outliner.outline(normalise(source)), {})
             except RejectedError as error:
                 version = RejectedError(*error.args)  # Without the traceback, which holds the source.
             self._versions.put(blob, version, len(source) + _OBJECT_BYTES)
@@ -68,14 +72,24 @@ class PythonEngine:
     def edit(self, earlier: Version, source: bytes) -> Version:
         assert isinstance(earlier, PythonVersion)
         self.counters["incremental_parses"] += 1
-        return PythonVersion(self, self._outliner.revise(earlier.pieces, normalise(source)), earlier.pieces)
+        pieces, origins = self._outliner.revise(earlier.pieces, normalise(source), self._is_spliced)
+        return PythonVersion(self, pieces, origins)
 
-    def tally(self, piece: Piece, version: "PythonVersion") -> Tally:
+    def contrast(self, old: Piece, new: Piece) -> tuple[Tally, Tally] | None:
+        """The units of just the statements that differ, if the edit can be narrowed to them."""
+        splice = self._splice(old, new)
+        if splice is None:
+            return None
+        root = self._parsed(new, old).tree.root_node
+        run = splicing.inserted(splice, root) if is_sound(new.text, root) else None
+        after = run and self._counting.tally_run(new.text, run)
+        before = after and self._counting.tally_run(old.text, splice.replaced)
+        return (before, after) if before and after else None
+
+    def tally(self, piece: Piece, origin: Piece | None) -> Tally:
         tally = self._tallies.get(piece)
         if tally is None:
-            tally = self._counting.tally(
-                piece.code, self._parsed(piece, version.origin(piece)).tree.root_node
-            )
+            tally = self._counting.tally(piece.code, self._parsed(piece, origin).tree.root_node)
             self._tallies.put(piece, tally, len(piece.text) + _UNIT_BYTES * len(tally.units))
         return tally
 
@@ -86,20 +100,34 @@ class PythonEngine:
             self._located.put(piece, located, len(piece.text) + _LOCATED_BYTES * len(located))
         return located
 
+    def _is_spliced(self, old: Piece, new: Piece) -> bool:
+        return self._splice(old, new) is not None
+
+    def _find_splice(self, old: Piece, new: Piece) -> splicing.Splice | None:
+        if old.opens or new.opens or old.indent != new.indent:
+            return None
+        root = self._parsed(old, None).tree.root_node
+        splice = splicing.narrow(old.text, root, new.text) if is_sound(old.text, root) else None
+        return splice if splice and self._outliner.known(splice.fragment) else None
+
+    def _tree(self, piece: Piece) -> grammar.Parsed | None:
+        return self._trees.get(piece) or self._edited_trees.get(piece)
+
     def _parsed(self, piece: Piece, origin: Piece | None) -> grammar.Parsed:
-        parsed = self._trees.get(piece)
+        parsed = self._tree(piece)
         if parsed is None:
-            earlier = self._trees.get(origin) if origin else None
+            earlier = self._tree(origin) if origin else None
             self.counters["edited_trees" if earlier else "new_trees"] += 1
             parsed = grammar.parse(piece.code, earlier)
-            self._trees.put(piece, parsed, _TREE_BYTES_PER_BYTE * len(piece.text) + _OBJECT_BYTES)
+            trees = self._edited_trees if earlier else self._trees
+            trees.put(piece, parsed, _TREE_BYTES_PER_BYTE * len(piece.text) + _OBJECT_BYTES)
         return parsed
 
 
 class PythonVersion:
-    def __init__(self, engine: PythonEngine, pieces: list[Piece], earlier: Sequence[Piece] = ()) -> None:
+    def __init__(self, engine: PythonEngine, pieces: list[Piece], origins: Origins) -> None:
         self._engine = engine
-        self._earlier = earlier
+        self._origins = origins
         self._fell_back = False
         self.pieces = pieces
         self.parts = list(_with_closings(pieces))
@@ -112,7 +140,7 @@ class PythonVersion:
         tallies = []
         for part in self.parts[start:stop]:
             piece = part.opening if isinstance(part, _Closing) else part
-            tally = self._engine.tally(piece, self)
+            tally = self._engine.tally(piece, self._origins.get(piece))
             if piece.opens:
                 split = _stand_in(tally.units)
                 if part is piece:
@@ -120,26 +148,24 @@ class PythonVersion:
                 else:
                     tally = Tally(tally.units[split + 1 :], 0)  # The opening part has all the decisions.
             tallies.append(tally)
-        tally = total(tallies)
-        if tally.fallback and not self._fell_back:
-            self._fell_back = True
-            self._engine.counters["fallback_counts"] += 1
-        return tally
+        return self._noting_fallback(total(tallies))
+
+    def contrast(self, parts: Range, later: Version, later_parts: Range) -> tuple[Tally, Tally]:
+        assert isinstance(later, PythonVersion)
+        match self.parts[slice(*parts)], later.parts[slice(*later_parts)]:
+            case [Piece() as old], [Piece() as new] if narrowed := self._engine.contrast(old, new):
+                return self._noting_fallback(narrowed[0]), later._noting_fallback(narrowed[1])
+        return self.tally(*parts), later.tally(*later_parts)
 
     def locate(self, start: int, stop: int) -> list[Located]:
         opened = cache(self._opened)
         return [place for index in range(start, stop) for place in self._locate(index, opened)]
 
-    def origin(self, piece: Piece) -> Piece | None:
-        """The piece of the earlier version whose tree is best edited into this one's."""
-        origin = self._replaced.get(_heading(piece)) or next(iter(self._replaced.values()), None)
-        # Editing most of a tree away costs more than parsing what is left.
-        return origin if origin and len(origin.text) <= 2 * len(piece.text) + 100 else None
-
-    @cached_property
-    def _replaced(self) -> dict[bytes, Piece]:
-        kept = set(map(id, self.pieces))
-        return {_heading(piece): piece for piece in self._earlier if id(piece) not in kept}
+    def _noting_fallback(self, tally: Tally) -> Tally:
+        if tally.fallback and not self._fell_back:
+            self._fell_back = True
+            self._engine.counters["fallback_counts"] += 1
+        return tally
 
     @cached_property
     def _places(self) -> list[tuple[int, int]]:
@@ -171,6 +197,11 @@ class PythonVersion:
         return _shift(self._engine.locate(part), offset, opened(top).owner if part.indent else "")
 
 
+@lru_cache(4)  # The attempts at one task come together, with the same bases.
+def _blob_hash(source: bytes) -> bytes:
+    return hashlib.sha1(b"blob %d\0%b" % (len(source), source), usedforsecurity=False).digest()
+
+
 def _with_closings(pieces: list[Piece]) -> Iterator[Piece | _Closing]:
     opening = None
     for piece in pieces:
@@ -193,7 +224,3 @@ def _shift(located: list[Located], offset: int, outer: str) -> list[Located]:
         Located(unit, start + offset, end + offset, statement + offset, qualified(outer, owner))
         for unit, start, end, statement, owner in located
     ]
-
-
-def _heading(piece: Piece) -> bytes:
-    return piece.text[:200].partition(b":")[0]

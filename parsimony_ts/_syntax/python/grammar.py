@@ -1,5 +1,6 @@
 """Tree-sitter: parsing, incremental reparsing, and loading the queries."""
 
+import threading
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,38 @@ from tree_sitter import Language, Node, Parser, Query, Tree
 from parsimony_ts._syntax.python.lexing import without_comments
 
 LANGUAGE = Language(tree_sitter_python.language())
+CLAUSES = frozenset(
+    [
+        "elif_clause",
+        "else_clause",
+        "except_clause",
+        "finally_clause",
+        "function_definition",
+        "class_definition",
+    ]
+)
+COMPOUND = CLAUSES | {
+    "case_clause",
+    "decorated_definition",
+    "for_statement",
+    "if_statement",
+    "match_statement",
+    "try_statement",
+    "while_statement",
+    "with_statement",
+}
 
 _PACKAGE = Path(__file__).parents[2]
 # The grammar scans the rest of a run of comments again at each one, which takes quadratic time.
-_MANY_COMMENTS = 64
+_MANY_COMMENTS = 150
+
+
+class _ThisThread(threading.local):
+    def __init__(self) -> None:
+        self.parser = Parser(LANGUAGE)
+
+
+_this_thread = _ThisThread()
 
 
 class Parsed(NamedTuple):
@@ -33,17 +62,22 @@ def query(name: str) -> Query:
 def parse(source: bytes, earlier: Parsed | None = None) -> Parsed:
     """Parse valid Python; given an earlier tree, reparse only the range in which the two texts differ."""
     text = without_comments(source) if source.count(b"#") > _MANY_COMMENTS else source
-    parser = Parser(LANGUAGE)
+    parser = _this_thread.parser
     if earlier is None or earlier.tree.root_node.has_error:
         return Parsed(parser.parse(text), text)
-    start = Prefix.similarity(earlier.text, text)
-    kept = Postfix.similarity(earlier.text[start:], text[start:])
-    old_end, new_end = len(earlier.text) - kept, len(text) - kept
+    start, old_end, new_end = differing(earlier.text, text)
     tree = earlier.tree.copy()
     tree.edit(
         start, old_end, new_end, _point(text, start), _point(earlier.text, old_end), _point(text, new_end)
     )
     return Parsed(parser.parse(text, tree), text)
+
+
+def differing(old: bytes, new: bytes) -> tuple[int, int, int]:
+    """Where two texts start to differ, and where that ends in each."""
+    start = Prefix.similarity(old, new)
+    kept = Postfix.similarity(old[start:], new[start:])
+    return start, len(old) - kept, len(new) - kept
 
 
 def children(node: Node) -> list[Node]:

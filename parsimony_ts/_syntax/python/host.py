@@ -8,8 +8,10 @@ import warnings
 TARGET = (3, 14)
 IS_OLDER = sys.version_info[:2] < TARGET
 IS_NEWER = sys.version_info[:2] > TARGET
-# On 3.14 `symtable` gets somewhat deeper than `ast.parse`. A shorter source cannot reach either limit.
+# A shorter source cannot nest as deeply as CPython 3.14 allows.
 _MAY_NEST_TOO_DEEPLY = 90_000
+# The compiler refuses this import as soon as the whole source has parsed, before it does any more work.
+_STOP_AFTER_PARSING, _PARSED = "from __future__ import braces\n", "not a chance"
 
 
 class TooDeepError(RecursionError):
@@ -25,17 +27,28 @@ def parse(source: bytes) -> ast.Module:
         raise TooDeepError from error
 
 
+def is_plain(source: bytes) -> bool:
+    """Whether 3.14's checks after parsing, of the depth and of future imports, cannot object."""
+    return len(source) <= _MAY_NEST_TOO_DEEPLY and b"__future__" not in source and source.isascii()
+
+
 def surely_parses(source: bytes) -> bool:
-    """A quick yes: `symtable` parses without building Python objects. It also refuses some valid syntax."""
+    """A quick yes, without building `ast`'s objects. No only means that `parse` has to be asked."""
     if IS_NEWER or (not IS_OLDER and len(source) > _MAY_NEST_TOO_DEEPLY):
         return False
+    plain = is_plain(source)
     try:
         with warnings.catch_warnings(action="ignore"):
-            symtable.symtable(source.decode(), "<measured>", "exec")
+            if plain:
+                compile(_STOP_AFTER_PARSING + source.decode(), "<measured>", "exec", dont_inherit=True)
+            else:
+                symtable.symtable(source.decode(), "<measured>", "exec")  # This goes on to check both.
+    except SyntaxError as error:
+        return plain and error.msg == _PARSED
     except RecursionError as error:
         if IS_OLDER:  # There `ast.parse` gets no deeper.
             raise TooDeepError from error
         return False
-    except (SyntaxError, ValueError, MemoryError):
+    except (ValueError, MemoryError):
         return False
     return True

@@ -1,16 +1,21 @@
 """The valid pieces of a version, from scratch or from those of an earlier version."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from parsimony_ts._syntax.lru import Lru
 from parsimony_ts._syntax.python import host, validity
-from parsimony_ts._syntax.python.pieces import Piece, cut, is_valid
+from parsimony_ts._syntax.python.pieces import Piece, cut, is_valid, surely_valid
 from parsimony_ts._syntax.versions import RejectedError
 
 # After a wrong cut, how many top-level statements to try as one piece before taking all that are left.
 _MERGES = (1, 2, 4)
 _JOKE_IMPORT = re.compile(rb"(?m)^from +__future__ +import[\w\s,(]{0,500}barry_as_FLUFL")
+
+# For a new piece, the piece of the earlier version that it is best taken as an edit of.
+Origins = dict[Piece, Piece]
+# A cheap way to show that an edit of a valid piece is valid. False only means that it cannot tell.
+Proof = Callable[[Piece, Piece], bool]
 
 
 class Outliner:
@@ -25,7 +30,10 @@ class Outliner:
             _check(text, 0)
             return [Piece(text)]
         statements: list[list[Piece]] = []
-        for piece in cut(text) or [Piece(text)]:
+        guessed = cut(text) or [Piece(text)]
+        for piece in surely_valid(piece for piece in guessed if self._valid.get(piece) is None):
+            self._valid.put(piece, piece, len(piece.text))
+        for piece in guessed:
             if piece.indent:
                 statements[-1].append(piece)
             else:
@@ -48,7 +56,7 @@ class Outliner:
             index += taken
         return pieces
 
-    def revise(self, earlier: Sequence[Piece], text: bytes) -> list[Piece]:
+    def revise(self, earlier: Sequence[Piece], text: bytes, proves: Proof) -> tuple[list[Piece], Origins]:
         """Cut again only between the first and the last piece that changed."""
         first, start = 0, 0
         while first < len(earlier) and text.startswith(earlier[first].text, start):
@@ -66,22 +74,52 @@ class Outliner:
             end += len(earlier[stop].text)
             stop += 1
         following = earlier[stop].indent if stop < len(earlier) else b""
-        pieces = cut(text[start:end], earlier[first].indent, following)
-        valid = self._all_valid(pieces) if pieces and not _changes_grammar(text) else None
-        return self.outline(text) if valid is None else [*earlier[:first], *valid, *earlier[stop:]]
+        window = text[start:end]
+        pieces = cut(window, earlier[first].indent, following)
+        if pieces and not _changes_grammar(window):
+            origins = _origins(earlier[first:stop], pieces)
+            for piece, origin in origins.items():
+                if self._valid.get(piece) is None and proves(origin, piece):
+                    self._valid.put(piece, piece, len(piece.text))
+            if valid := self._all_valid(pieces):
+                return [*earlier[:first], *valid, *earlier[stop:]], origins
+        pieces = self.outline(text)
+        return pieces, _origins(earlier, pieces)
+
+    def known(self, piece: Piece) -> Piece | None:
+        """The piece, as the object that other versions already share, if it is valid."""
+        known = self._valid.get(piece)
+        if known is None:
+            if piece == self._last_invalid or not is_valid(piece):
+                self._last_invalid = piece
+                return None
+            self._valid.put(piece, piece, len(piece.text))
+        return known or piece
 
     def _all_valid(self, pieces: list[Piece]) -> list[Piece] | None:
-        """The pieces, as the objects that other versions already share, if each is valid."""
-        shared = []
+        valid = []
         for piece in pieces:
-            known = self._valid.get(piece)
-            if known is None:
-                if piece == self._last_invalid or not is_valid(piece):
-                    self._last_invalid = piece
-                    return None
-                self._valid.put(piece, piece, len(piece.text))
-            shared.append(known or piece)
-        return shared
+            if (known := self.known(piece)) is None:
+                return None
+            valid.append(known)
+        return valid
+
+
+def _origins(earlier: Sequence[Piece], pieces: Sequence[Piece]) -> Origins:
+    old, new = set(earlier), set(pieces)
+    replaced = {_heading(piece): piece for piece in earlier if piece not in new}
+    origins = {}
+    for piece in pieces if replaced else ():
+        if piece not in old:
+            origin = replaced.get(_heading(piece)) or next(iter(replaced.values()))
+            # Editing most of a tree away costs more than parsing what is left.
+            if len(origin.text) <= 2 * len(piece.text) + 100:
+                origins[piece] = origin
+    return origins
+
+
+def _heading(piece: Piece) -> bytes:
+    return piece.text[:200].partition(b":")[0]
 
 
 def _merge(statements: list[list[Piece]]) -> Piece:

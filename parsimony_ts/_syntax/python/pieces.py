@@ -6,7 +6,7 @@ parses, and to the same statements.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from parsimony_ts._syntax.python import validity
@@ -21,6 +21,7 @@ _LINE = re.compile(
 _DEFINITION = (b"def ", b"class ", b"@", b"async def ")
 # Lines that would let a member leave the `try` that it is checked in, or nest too deeply for its real place.
 _UNSAFE_IN_MEMBER = re.compile(rb"\n(?:except|finally|[ \t]{99})")
+_BATCH_BYTES = 12_000
 _BACKSLASH, _AT = b"\\@"
 
 # Stands for the members in the piece that opens a class.
@@ -40,17 +41,39 @@ class Piece(NamedTuple):
 
 
 def is_valid(piece: Piece) -> bool:
-    """A member is checked as the body of a `try`, which is an error if any line falls out of that body."""
-    code = piece.code
-    if piece.indent:
-        if code.endswith(b"\\\n") or _UNSAFE_IN_MEMBER.search(code.replace(b"\f", b"\n")):
-            return False
-        code = b"try:\n%bfinally:0\n" % code
+    if (code := _on_its_own(piece)) is None:
+        return False
     try:
         validity.check(code)
     except RejectedError:
         return False
     return True
+
+
+def surely_valid(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Those that can be shown valid many at a time, which spares most of the parser's start-ups."""
+    batch: dict[Piece, bytes] = {}
+    size = 0
+    for piece in pieces:
+        code = _on_its_own(piece)
+        if code is None or not validity.can_share_a_check(code):
+            continue
+        if size + len(code) > _BATCH_BYTES:
+            yield from batch if validity.surely_all_parse(batch.values()) else ()
+            batch, size = {}, 0
+        batch[piece] = code
+        size += len(code)
+    yield from batch if validity.surely_all_parse(batch.values()) else ()
+
+
+def _on_its_own(piece: Piece) -> bytes | None:
+    """A member is checked as the body of a `try`, which is an error if any line falls out of that body."""
+    code = piece.code
+    if not piece.indent:
+        return code
+    if code.endswith(b"\\\n") or _UNSAFE_IN_MEMBER.search(code.replace(b"\f", b"\n")):
+        return None
+    return b"try:\n%bfinally:0\n" % code
 
 
 def cut(text: bytes, inside: bytes = b"", following: bytes = b"") -> list[Piece] | None:
