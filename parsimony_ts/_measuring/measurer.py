@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from parsimony_ts._lru import Lru
 from parsimony_ts._measuring import attribution
 from parsimony_ts._measuring.alignment import Alignment, align
 from parsimony_ts._measuring.changes import MIB, Change, ChangedFile, EditedFile, FailedFile, Settings
@@ -23,7 +24,6 @@ from parsimony_ts._records import (
     Note,
     printable,
 )
-from parsimony_ts._syntax.lru import Lru
 from parsimony_ts._syntax.python.engine import PythonEngine
 from parsimony_ts._syntax.versions import Engine, RejectedError, Version
 

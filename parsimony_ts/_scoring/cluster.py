@@ -14,6 +14,7 @@ from parsimony_ts._measuring.patching import paths_to_read
 from parsimony_ts._scoring.jobs import Base, Batch, Job, OtherEngine, Result
 from parsimony_ts._scoring.retrying import measure_on
 from parsimony_ts._sources import MissingSource
+from parsimony_ts._sources.repository import open_repository
 from parsimony_ts._workers.worker import Cancelled, Worker
 
 _CONNECT_SECONDS = 10
@@ -122,7 +123,9 @@ def _with_files(job: Job, settings: Settings) -> Job:
     files: dict[str, bytes | MissingSource | None] = {}
     for path in {path for patch in (job.reference, *job.patches) for path in paths_to_read(patch, settings)}:
         try:
-            files[path] = job.base.read(path, settings.max_file_bytes)
+            files[path] = open_repository(job.base.repository).read(
+                job.base.commit, path, settings.max_file_bytes
+            )
         except MissingSource as fault:
             files[path] = fault
     return replace(job, base=Base(files=files))

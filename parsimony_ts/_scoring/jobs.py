@@ -11,9 +11,14 @@ import msgspec
 
 from parsimony_ts import _fingerprint
 from parsimony_ts._errors import ParsimonyError
-from parsimony_ts._measuring.changes import Change, Settings
+from parsimony_ts._lru import Lru
+from parsimony_ts._measuring.changes import Change, EditedFile, Settings
 from parsimony_ts._records import Measurement, printable
 from parsimony_ts._sources import MissingSource
+
+# What a worker keeps for a later run on the same tasks. The tuple tells an absent file from a miss.
+_base_files: Lru[tuple[Path, str, str, int], tuple[bytes | None]] = Lru(48 << 20)
+_references: Lru[tuple["Base", bytes, Settings], Change] = Lru(48 << 20)
 
 
 class OtherEngine(ParsimonyError):
@@ -38,7 +43,11 @@ class Base:
             raise MissingSource(self.missing)
         from parsimony_ts._sources.repository import open_repository
 
-        return open_repository(self.repository).read(self.commit, path, limit)
+        key = (self.repository, self.commit, path, limit)
+        if (known := _base_files.get(key)) is None:
+            known = (open_repository(self.repository).read(self.commit, path, limit),)
+            _base_files.put(key, known, len(known[0] or b""))
+        return known[0]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +96,7 @@ def _measure_job(job: Job, settings: Settings) -> list[Result]:
     reference = None
     # Without its reference a patch still has its numbers. It could only lack a note.
     with contextlib.suppress(Exception):
-        reference = change_from_patch(job.reference, read, settings) if job.reference else None
+        reference = _reference(job.base, job.reference, read, settings) if job.reference else None
     lasting = reference is not None or not job.reference
     return [
         measure_safely(
@@ -95,6 +104,19 @@ def _measure_job(job: Job, settings: Settings) -> list[Result]:
         )
         for patch in job.patches
     ]
+
+
+def _reference(base: Base, patch: bytes, read: Callable[[str], bytes | None], settings: Settings) -> Change:
+    from parsimony_ts._measuring.patching import change_from_patch
+
+    if base.repository is None:
+        return change_from_patch(patch, read, settings)
+    if (change := _references.get((base, patch, settings))) is None:
+        change = change_from_patch(patch, read, settings)
+        edited = [file for file in change.files if isinstance(file, EditedFile)]
+        size = sum(len(file.before or b"") + len(file.after or b"") for file in edited)
+        _references.put((base, patch, settings), change, len(patch) + size)
+    return change
 
 
 def measure_safely(

@@ -17,7 +17,7 @@ from parsimony_ts._scoring.jobs import Batch, Job, Result
 from parsimony_ts._scoring.queues import Queues
 from parsimony_ts._scoring.spool import Spool
 
-# Enough that the pipes cost little, and few enough that the workers finish together.
+# The usual size of a batch, and the least work that is worth starting another worker for.
 BATCH_PATCHES = 24
 _BATCH_BYTES = 4 << 20
 # One batch is measured while the next waits at the worker's door.
@@ -109,8 +109,8 @@ class Scoring:
         jobs: list[Job] = []
         keys: list[tuple[bytes, bool]] = []
         room = _BATCH_BYTES
-        # A worker idles between batches, so they are larger while the end is far off.
-        size = min(max(BATCH_PATCHES, left // (8 * self.crew.size)), 6 * BATCH_PATCHES)
+        # A worker idles between batches, so they start large. They shrink so that the workers end together.
+        size = min(max(BATCH_PATCHES // 3, left // (6 * self.crew.size)), 6 * BATCH_PATCHES)
         while len(keys) < size and room > 0:
             task = queues.next_task(worker, may_steal=may_steal and not jobs)
             if task is None:

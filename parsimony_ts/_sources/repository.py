@@ -4,9 +4,9 @@ import functools
 import os
 import re
 import threading
-from collections import OrderedDict
 from pathlib import Path
 
+from parsimony_ts._lru import Lru
 from parsimony_ts._records import printable
 from parsimony_ts._sources import MissingSource
 from parsimony_ts._sources.git import GitError
@@ -26,8 +26,7 @@ class Repository:
         self.path = path
         self._lock = threading.RLock()
         self._reader: ObjectReader | None = None
-        self._recent: OrderedDict[str, bytes] = OrderedDict()
-        self._recent_bytes = 0
+        self._recent: Lru[str, bytes] = Lru(CACHED_BYTES)
 
     def resolve(self, revision: str) -> str:
         """The full id of the commit that `revision` names now."""
@@ -60,23 +59,15 @@ class Repository:
 
     def _object(self, name: str, limit: int | None = None) -> bytes:
         with self._lock:
-            if name in self._recent:
-                self._recent.move_to_end(name)
-                return self._recent[name]
+            if (content := self._recent.get(name)) is not None:
+                return content
             found = self._ask(name, limit)
             if found is None:
                 what = f"commit {name[:-9]!r}" if name.endswith("^{commit}") else f"object {name}"
                 raise MissingSource(printable(f"{self.path} has no {what}"))
             if limit is None or len(found.content) <= limit:
-                self._remember(name, found.content)
+                self._recent.put(name, found.content, len(found.content))
             return found.content
-
-    def _remember(self, name: str, content: bytes) -> None:
-        overhead = 200
-        self._recent[name] = content
-        self._recent_bytes += len(content) + overhead
-        while self._recent_bytes > CACHED_BYTES:
-            self._recent_bytes -= len(self._recent.popitem(last=False)[1]) + overhead
 
     def _ask(self, name: str, limit: int | None = None) -> GitObject | None:
         with self._lock:

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
+from parsimony_ts._lru import Lru
 from parsimony_ts._measuring.alignment import align, common_length
-from parsimony_ts._syntax.lru import Lru
 from parsimony_ts._syntax.python.engine import PythonEngine
 from parsimony_ts._syntax.versions import RejectedError
 from tests.syntax.judge import verdict

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tree_sitter import Node
 
-from parsimony_ts._syntax.lru import Lru
+from parsimony_ts._lru import Lru
 from parsimony_ts._syntax.python import fallback
 from parsimony_ts._syntax.python.classifying import Classifier
 from parsimony_ts._syntax.python.grammar import children

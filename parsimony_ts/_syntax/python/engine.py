@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import NamedTuple
 
-from parsimony_ts._syntax.lru import Lru
+from parsimony_ts._lru import Lru
 from parsimony_ts._syntax.python import grammar, signals, splicing
 from parsimony_ts._syntax.python.counting import Counting, is_sound, total
 from parsimony_ts._syntax.python.encoding import normalise

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from parsimony_ts._syntax.lru import Lru
+from parsimony_ts._lru import Lru
 from parsimony_ts._syntax.python import host, validity
 from parsimony_ts._syntax.python.pieces import Piece, cut, is_valid, surely_valid
 from parsimony_ts._syntax.versions import RejectedError

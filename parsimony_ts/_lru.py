@@ -11,7 +11,7 @@ _ENTRY_BYTES = 350
 
 
 class Lru(Generic[Key, Value]):
-    """Forgets the least recently used entries once their stated sizes pass `limit`."""
+    """Forgets the least recently used entries once their stated sizes pass `limit`. Not thread-safe."""
 
     def __init__(self, limit: int) -> None:
         self._entries: OrderedDict[Key, tuple[Value, int]] = OrderedDict()
