@@ -1,6 +1,6 @@
 """How time and memory grow with awkward input, and how quickly input past the limits is refused.
 
-Each case runs in a process of its own, at one size and at ten times that size.
+Each case runs in a process of its own, set up as a worker is, at one size and at ten times that size.
 """
 
 import multiprocessing
@@ -12,9 +12,11 @@ from collections.abc import Callable
 from parsimony_ts._measuring.changes import MIB, Settings
 from parsimony_ts._measuring.measurer import Measurer
 from parsimony_ts._measuring.patching import change_from_patch
+from parsimony_ts._workers.child import collect_rarely
 
-# Timing noise and the processor's caches put a linear case well above 10; a quadratic one is near 100.
-WORST_RATIO = 20
+# A quadratic case is near 100. A linear one can reach 20, since only a long chain has its depth checked.
+WORST_RATIO = 25
+_TRIES = 3
 
 Case = tuple[bytes | None, bytes]  # The base of m.py, and a patch.
 
@@ -57,6 +59,7 @@ CASES: dict[str, tuple[int, Callable[[int], Case]]] = {
         lambda n: _new("a = {\n" + "".join(f"    'k{i}': {i},\n" for i in range(n)) + "}\n"),
     ),
     "escapes in a string": (100_000, lambda n: _new("a = '" + "ab\\n" * n + "'\n")),
+    "doubled braces in an f-string": (20_000, lambda n: _new("a = f'" + "{{a}}" * n + "{b}'\n")),
     "adjacent f-strings": (4_000, lambda n: _new("a = (\n" + "    f'x{a!r:>9}'\n" * n + ")\n")),
     "operators in a chain": (4_000, lambda n: _new("a = b" + " + b" * n + "\n")),
     "operands of `and`": (5_000, lambda n: _new("a = b" + " and b" * n + "\n")),
@@ -77,7 +80,9 @@ PAST_LIMITS: dict[str, Callable[[], Case]] = {
 def _measure(name: str, factor: int) -> tuple[str, float, float]:
     """The status, the CPU seconds, and the MiB by which the process grew."""
     base, patch = CASES[name][1](CASES[name][0] * factor) if name in CASES else PAST_LIMITS[name]()
-    measurer, memory, start = Measurer(), _peak(), time.process_time()
+    measurer = Measurer()
+    collect_rarely()
+    memory, start = _peak(), time.process_time()
     status = measurer.measure(change_from_patch(patch, lambda path: base, Settings())).status
     return status, time.process_time() - start, _peak() - memory
 
@@ -91,8 +96,9 @@ def main() -> int:
     with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
         print(f"{'':32}{'size':>9}{'seconds':>9}{'at 10x':>9}{'ratio':>7}{'MiB at 10x':>12}")
         for name, (size, _) in CASES.items():
-            _, small, _ = min(pool.apply(_measure, (name, 1)) for _ in range(2))
-            status, large, memory = pool.apply(_measure, (name, 10))
+            (_, small, _), (status, large, memory) = (
+                min(pool.apply(_measure, (name, factor)) for _ in range(_TRIES)) for factor in (1, 10)
+            )
             missed = status != "measured" or large / small > WORST_RATIO
             failed |= missed
             figures = f"{size:>9,}{small:>9.3f}{large:>9.2f}{large / small:>7.1f}{memory:>12.0f}"

@@ -22,9 +22,7 @@ def main() -> None:
     from parsimony_ts._measuring.measurer import process_measurer
 
     counters = process_measurer().counters
-    # The caches hold many small objects and few cycles, so frequent collections find nothing.
-    gc.freeze()
-    gc.set_threshold(100_000, 20, 100)
+    collect_rarely()
     with open(jobs_end, "rb") as jobs, open(answers_end, "wb") as answers:
         while jobs.peek(1):
             before = Counter(counters)
@@ -32,6 +30,12 @@ def main() -> None:
             answers.write(pickle.dumps((*outcome, counters - before), pickle.HIGHEST_PROTOCOL))
             answers.flush()
     os._exit(0)
+
+
+def collect_rarely() -> None:
+    """The caches hold many small objects and few cycles, so frequent collections find nothing."""
+    gc.freeze()
+    gc.set_threshold(100_000, 20, 100)
 
 
 def _call(job: bytes) -> tuple[object, Exception | None]:

@@ -127,6 +127,22 @@ def test_long_chains(source, units):
 
 
 @pytest.mark.parametrize(
+    "source",
+    [
+        b"a = '" + rb"a\n" * 3000 + b"' + b  # It's a comment.\n",
+        b"def f():\n    return b'" + b"\\x00\\\n" * 3000 + b"', 1\n",
+        b'a = f"""' + b"{{a}}\n" * 3000 + b'{b!r:>{c}} \\N{PLUS SIGN}{d=}"""\n',
+    ],
+    ids=["escapes", "continued bytes", "doubled braces"],
+)
+def test_the_text_of_a_long_string_makes_no_nodes(source):
+    engine = PythonEngine(1 << 26)
+    assert Comparison().fault(lambda: engine.read(source), verdict(source)) is None
+    assert not engine.counters["fallback_counts"]
+    assert grammar.parse(source).tree.root_node.descendant_count < 50
+
+
+@pytest.mark.parametrize(
     ("source", "decisions"),
     [
         ("def f(): return lambda: a if b else c", 3),

@@ -9,7 +9,7 @@ import tree_sitter_python
 from rapidfuzz.distance import Postfix, Prefix
 from tree_sitter import Language, Node, Parser, Query, Tree
 
-from parsimony_ts._syntax.python.lexing import without_comments
+from parsimony_ts._syntax.python.lexing import blanked
 
 LANGUAGE = Language(tree_sitter_python.language())
 CLAUSES = frozenset(
@@ -36,6 +36,8 @@ COMPOUND = CLAUSES | {
 _PACKAGE = Path(__file__).parents[2]
 # The grammar scans the rest of a run of comments again at each one, which takes quadratic time.
 _MANY_COMMENTS = 150
+# It also makes a node of each escape and doubled brace, and queries slow down among that many siblings.
+_MANY_ESCAPES = 2000
 
 
 class _ThisThread(threading.local):
@@ -61,7 +63,7 @@ def query(name: str) -> Query:
 
 def parse(source: bytes, earlier: Parsed | None = None) -> Parsed:
     """Parse valid Python; given an earlier tree, reparse only the range in which the two texts differ."""
-    text = without_comments(source) if source.count(b"#") > _MANY_COMMENTS else source
+    text = blanked(source) if _slows_the_grammar(source) else source
     parser = _this_thread.parser
     if earlier is None or earlier.tree.root_node.has_error:
         return Parsed(parser.parse(text), text)
@@ -96,6 +98,12 @@ def deeper_than(root: Node, limit: int, cost: Mapping[str, float]) -> bool:
         if here + node.descendant_count - node.child_count > limit:
             pending += [(child, here) for child in node.named_children]
     return False
+
+
+def _slows_the_grammar(source: bytes) -> bool:
+    if source.count(b"#") > _MANY_COMMENTS:
+        return True
+    return len(source) > _MANY_ESCAPES and sum(map(source.count, (b"\\", b"{{", b"}}"))) > _MANY_ESCAPES
 
 
 def _point(text: bytes, offset: int) -> tuple[int, int]:

@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from parsimony_ts._syntax.python.units import identifier
@@ -87,13 +88,20 @@ def tokens(source: bytes, offset: int = 0, nesting: int = 0) -> Iterator[Token]:
         yield token
 
 
-def without_comments(source: bytes) -> bytes:
-    """`source` with spaces in place of its comments."""
-    blanked = bytearray(source)
+def blanked(source: bytes) -> bytes:
+    """`source` with spaces in place of its comments and of the literal text of its strings."""
+    spans = []
     for token in tokens(source):
         if token.kind == "comment":
-            blanked[token.start : token.end] = b" " * len(token.text)
-    return bytes(blanked)
+            spans.append((token.start, token.end))
+        for kind, run in groupby(token.parts or (), type):
+            if kind is Text:  # Doubled braces cut text into several parts.
+                texts = list(run)
+                spans.append((texts[0].start, texts[-1].end))
+    text = bytearray(source)
+    for start, end in spans:
+        text[start:end] = b" " * (end - start)
+    return bytes(text)
 
 
 def _string(source: bytes, opening: re.Match[bytes], nesting: int) -> Token:
