@@ -118,6 +118,22 @@ def test_edits_at_the_edges_of_blocks(old, new, expected):
     assert (edited and numbers(align(base, edited))) == expected
 
 
+@pytest.mark.parametrize(
+    ("around", "brackets"),
+    [
+        (b"def f():\n if a: x\n" + b" elif a: x\n" * 2500 + b" else:\n  y = ", 150),
+        (b"def f():\n" + b"".join(b" " * n + b"if a:\n" for n in range(1, 95)) + b" " * 95 + b"y = ", 198),
+    ],
+    ids=["elif", "blocks"],
+)
+def test_an_edit_that_is_too_deep_only_in_its_place_is_rejected(around, brackets):
+    engine = PythonEngine(MEMORY)
+    deep = around + b"[" * brackets + b"1" + b"]" * brackets + b"\n"
+    base = engine.read(around + b"1\n")
+    assert verdict(deep) is None
+    assert "too deeply nested" in outcome(lambda: engine.edit(base, deep))[1]
+
+
 def test_nearby_versions_share_their_trees():
     engine = PythonEngine(MEMORY)
     outcome(lambda: engine.read(CLASS))

@@ -47,6 +47,7 @@ def test_the_examples_in_the_manual():
     [
         ("t''", 1),
         ("f'{a:{b:{c}}}'", 6),
+        ("f'{a:{b=:{c}}}'", 7),
         ("f'{a:{b}{{c}}}'", 6),
         ("f'{a:\\N{EM DASH}}'", 4),
         ("f'{a:\\N{EM DASH}^9}'", 3),
@@ -80,6 +81,7 @@ def test_the_examples_in_the_manual():
         ("try: pass\nexcept a, *b: pass", None),
         ("t'a' 'b'", None),
         ("f'{a; b}'", None),
+        ("f'{a:{b:{c=}}}'", None),
         # Each piece of these could pass for valid on its own.
         ("class A:\n    def f(self): pass\nexcept E: pass\n", None),
         ("class A:\n    def f(self): pass\n\\\n", None),

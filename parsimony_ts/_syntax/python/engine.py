@@ -101,7 +101,8 @@ class PythonEngine:
         return located
 
     def _is_spliced(self, old: Piece, new: Piece) -> bool:
-        return self._splice(old, new) is not None
+        splice = self._splice(old, new)
+        return splice is not None and splicing.is_shallow(splice.fragment, new)
 
     def _find_splice(self, old: Piece, new: Piece) -> splicing.Splice | None:
         if old.opens or new.opens or old.indent != new.indent:

@@ -166,6 +166,8 @@ class _Formatted(NamedTuple):
             token = next(stream)
         end, echo = token.start, b""
         if token.text == b"=":
+            if depth == _MAX_NESTED_SPECIFIERS:  # CPython keeps no text to echo at this depth, and fails.
+                raise self._error(token.start, "'=' nested too deeply")
             token = next(stream)
             starts = [start, *(comment.end for comment in comments)]
             ends = [*(comment.start for comment in comments), token.start]

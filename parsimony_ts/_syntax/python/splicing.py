@@ -17,6 +17,10 @@ from parsimony_ts._syntax.python.pieces import Piece
 _INDENTATION = re.compile(rb"(?m)^[ \t]*+(?=[^\s#])")
 _STATEMENT = re.compile(rb"[ \t]++(?=[^\s#\\])(?!(?:else|elif|except|finally)\b)")
 _NO_CODE = re.compile(rb"(?:[ \t]*+(?:#.*+)?\n)*+")
+# CPython's parser gives up 6,000 rules deep. These are generous counts of the rules that each thing can open.
+_SAFE_RULES = 5_500
+_RULES_PER_BRACKET = 40
+_RULES_PER_INDENT = 10
 
 
 class Run(NamedTuple):
@@ -57,6 +61,13 @@ def narrow(old: bytes, root: Node, new: bytes) -> Splice | None:
             run, low, high = found
             return Splice(run, low, Piece(new[low : high + new_end - old_end], indent))
     return None
+
+
+def is_shallow(fragment: Piece, whole: Piece) -> bool:
+    """Whether the parser surely has room for the fragment in its place, as well as on its own."""
+    around = _RULES_PER_INDENT * len(fragment.indent) + whole.text.count(b"elif")
+    brackets = sum(map(fragment.text.count, b"([{"))
+    return around + len(fragment.text) + _RULES_PER_BRACKET * brackets < _SAFE_RULES
 
 
 def inserted(splice: Splice, root: Node) -> Run | None:
