@@ -90,17 +90,15 @@ def tokens(source: bytes, offset: int = 0, nesting: int = 0) -> Iterator[Token]:
 
 def blanked(source: bytes) -> bytes:
     """`source` with spaces in place of its comments and of the literal text of its strings."""
-    spans = []
+    text = bytearray(source)
     for token in tokens(source):
         if token.kind == "comment":
-            spans.append((token.start, token.end))
+            text[token.start : token.end] = b" " * len(token.text)
         for kind, run in groupby(token.parts or (), type):
             if kind is Text:  # Doubled braces cut text into several parts.
-                texts = list(run)
-                spans.append((texts[0].start, texts[-1].end))
-    text = bytearray(source)
-    for start, end in spans:
-        text[start:end] = b" " * (end - start)
+                parts = list(run)
+                start, end = parts[0].start, parts[-1].end
+                text[start:end] = b" " * (end - start)
     return bytes(text)
 
 

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from parsimony_ts._syntax.python import grammar
+from parsimony_ts._syntax.python.lexing import OPENING
 from parsimony_ts._syntax.python.pieces import Piece
 
 _INDENTATION = re.compile(rb"(?m)^[ \t]*+(?=[^\s#])")
@@ -66,7 +67,7 @@ def narrow(old: bytes, root: Node, new: bytes) -> Splice | None:
 def is_shallow(fragment: Piece, whole: Piece) -> bool:
     """Whether the parser surely has room for the fragment in its place, as well as on its own."""
     around = _RULES_PER_INDENT * len(fragment.indent) + whole.text.count(b"elif")
-    brackets = sum(map(fragment.text.count, b"([{"))
+    brackets = sum(map(fragment.text.count, OPENING))
     return around + len(fragment.text) + _RULES_PER_BRACKET * brackets < _SAFE_RULES
 
 
