@@ -14,8 +14,8 @@ from parsimony_ts._measuring.measurer import Measurer
 from parsimony_ts._measuring.patching import change_from_patch
 from parsimony_ts._workers.child import collect_rarely
 
-# A quadratic case is near 100. A linear one can reach 20, since only a long chain has its depth checked.
-WORST_RATIO = 25
+# A quadratic case is near 100. Operators come close to this, since only a long chain has its depth checked.
+WORST_RATIO = 20
 _TRIES = 3
 
 Case = tuple[bytes | None, bytes]  # The base of m.py, and a patch.
