@@ -5,18 +5,19 @@ Its totals need only the units of the parts that changed. Its steps are placed w
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, starmap
+from itertools import accumulate, groupby
 from operator import attrgetter
+
+from msgspec import Struct
+from msgspec.structs import astuple
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._measure.alignment import Stretch, common_length, differences
 from parsimony_ts._syntax.versions import Mention, Unit, Version
 
 
-@dataclass(slots=True)
-class Step:
+class Step(Struct, gc=False):
     """A unit that is kept or, if `changed`, removed or added."""
 
     unit: Unit
@@ -57,17 +58,17 @@ class Script:
             removed = _realigned(before, after, removed, total + self.net, total)
         self.removed = sum(removed.values())
         self.added = self.removed + self.net
-        self.stretches = removed.keys()  # Aligning each of these alone gives a shortest script.
+        self.stretches = removed  # What each removes. Aligning each alone gives a shortest script.
 
     @cached_property
     def steps(self) -> tuple[list[Step], list[Step]]:
         """Those of the changed stretches, before and after. Of the shortest scripts, one a reader expects."""
         old: list[Step] = []
         new: list[Step] = []
-        for stretch in self.stretches:
+        for stretch, removed in self.stretches.items():
             sides = self.before.locate_contrast(stretch.before, self.after, stretch.after)
-            left, right = ([*starmap(Step, side)] for side in sides)
-            for edit in _natural(left, right):
+            left, right = ([Step(*astuple(place)) for place in side] for side in sides)
+            for edit in _natural(left, right, removed):
                 for step in left[slice(*edit.before)] + right[slice(*edit.after)]:
                     step.changed = True
             old += left
@@ -129,11 +130,10 @@ def _separates(version: Version, start: int, stop: int, insertions: int, deletio
     return False
 
 
-def _natural(left: list[Step], right: list[Step]) -> list[Stretch]:
+def _natural(left: list[Step], right: list[Step], removed: int) -> list[Stretch]:
     """Keep whole statements together, and units within their function, wherever that costs nothing."""
     by_unit: Identity = attrgetter("unit")
     by_owner: Identity = attrgetter("unit", "owner")
-    removed = len(left) - common_length([*map(by_unit, left)], [*map(by_unit, right)])
     for method, identity in ((_by_statement, by_owner), (_by_unit, by_owner), (_by_statement, by_unit)):
         edits = method(left, right, identity)
         if sum(edit.before[1] - edit.before[0] for edit in edits) == removed:

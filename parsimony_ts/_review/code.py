@@ -83,8 +83,8 @@ class Code:
     def body(self, outer: Tag) -> list[Tag]:
         """The statements directly inside a function or a handler, less those that are only a comment."""
         inner = [tag for tag in self.inside(outer, "statement", "comment") if not tag.holds(outer)]
-        comments = {tag[1:3] for tag in inner if tag.role == "comment"}
-        statements = [tag for tag in inner if tag[1:3] not in comments]
+        comments = {tag.span for tag in inner if tag.role == "comment"}
+        statements = [tag for tag in inner if tag.span not in comments]
         return [tag for tag in statements if tag.parent == statements[0].parent]
 
     def parts(self, low: int, high: int) -> Range:
@@ -114,7 +114,7 @@ class Code:
 
     def mentions(self, word: bytes, within: Tag | None = None) -> Iterator[tuple[int, list[Tag]]]:
         """Each place where a word stands outside comments, with the tags around it."""
-        for at in occurrences(word, self.text, *(within[1:3] if within else ())):
+        for at in occurrences(word, self.text, *(within.span if within else ())):
             tags = self.tags(at, at + 1)
             if all(tag.role != "comment" for tag in tags):
                 yield at, tags

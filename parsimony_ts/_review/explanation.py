@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Literal
 
+from msgspec.structs import asdict
+
 from parsimony_ts._measure.script import Script, Step
 from parsimony_ts._records import FunctionMeasurement, MarkedLine
 from parsimony_ts._syntax.versions import Version
@@ -29,7 +31,7 @@ def changed_lines(script: Script) -> tuple[MarkedLine, ...]:
 
 
 def every_line(version: Version) -> tuple[MarkedLine, ...]:
-    steps = [Step(*place, changed=True) for place in version.locate(0, len(version.parts))]
+    steps = [Step(**asdict(place), changed=True) for place in version.locate(0, len(version.parts))]
     marked = {line.number: line for _, line in _lines(version, steps, "after")}
     return tuple(
         marked.get(number) or MarkedLine("after", number, text, 0, (), MODULE)

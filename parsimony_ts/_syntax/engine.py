@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from msgspec.structs import replace
 from tree_sitter import Parser, Query
 
 from parsimony_ts._errors import RejectedError
@@ -80,7 +81,7 @@ class TreeVersion:
             return located
         real = self._real
         return [
-            each._replace(start=real(each.start), end=real(each.end), statement=real(each.statement))
+            replace(each, start=real(each.start), end=real(each.end), statement=real(each.statement))
             for each in located
         ]
 
@@ -104,7 +105,7 @@ class TreeVersion:
                 *(Tag("blank", blank.start, blank.end) for blank in self._blanks),
             ]
             if self._pads:
-                tags = [tag._replace(start=self._real(tag.start), end=self._real(tag.end)) for tag in tags]
+                tags = [replace(tag, start=self._real(tag.start), end=self._real(tag.end)) for tag in tags]
             self._tags[window] = TagIndex(tag for tag in tags if tag.start < high and low < tag.end)
         return self._tags[window]
 

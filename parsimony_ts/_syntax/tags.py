@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Container, Iterable, Iterator
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node, Query, QueryCursor
 
 
-class Tag(NamedTuple):
+class Tag(Struct, frozen=True, order=True, gc=False):
     """docs/languages/adding.md lists the roles. Statements with one `parent` follow one another."""
 
     role: str
@@ -15,6 +15,10 @@ class Tag(NamedTuple):
     end: int
     name: str = ""
     parent: int = 0
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
 
     def holds(self, other: "Tag") -> bool:
         return self.start <= other.start and other.end <= self.end

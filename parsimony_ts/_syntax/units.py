@@ -10,6 +10,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import pairwise
 
+from msgspec.structs import replace
 from tree_sitter import Node, Query, QueryCursor
 
 from parsimony_ts._errors import RejectedError
@@ -111,7 +112,7 @@ class Walk:
 
     def _flush(self, end: int, owner: str) -> None:
         while self._loose and self._loose[0].start < end:
-            self.located.append(self._loose.popleft()._replace(owner=owner))
+            self.located.append(replace(self._loose.popleft(), owner=owner))
 
     def _descend(self, root: Node) -> None:
         """Without recursion, since a chain of operators is as deep as it is long."""
@@ -142,7 +143,7 @@ class Walk:
             if "function" in captures or "definition" in captures:
                 owner = qualified(owner, captures.get("name", ""))
                 if captures.get("definition") == "declared" and above == len(self.located) - 1:
-                    self.located[-1] = self.located[-1]._replace(owner=owner)
+                    self.located[-1] = replace(self.located[-1], owner=owner)
                 if end > self._high:
                     self._last_owner = owner
             if start >= self._low:
@@ -216,7 +217,8 @@ class Walk:
         if "label" in captures:
             if above is not None:
                 unit = self.located[above]
-                self.located[above] = unit._replace(
+                self.located[above] = replace(
+                    unit,
                     unit=f"{unit.unit} {label}",
                     owner=owner,
                     role=unit.role or ("" if role == "literal" else role),

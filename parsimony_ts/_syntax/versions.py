@@ -5,6 +5,8 @@ import hashlib
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._lru import Lru
 from parsimony_ts._syntax import counters
@@ -33,7 +35,7 @@ class Excerpt(NamedTuple):
     mentions: Sequence[Mention] = ()
 
 
-class Located(NamedTuple):
+class Located(Struct, frozen=True, gc=False):
     """A unit with the bytes that stand for it, the start of its statement and the function around it.
 
     The `statement` of an `end` lies in the statement whose block it closes, and in none inside that block.

@@ -44,12 +44,11 @@ class PythonEngine:
     def __init__(self, described: Grammar, folder: Path, memory: int) -> None:
         share = memory // 16
         self.checks = described.roles["check"]
-        self.roles = {kind: role for role, kinds in described.roles.items() for kind in kinds}
         self._outliner = Outliner(3 * share)
         self._trees: Lru[Piece, Parsed] = Lru(5 * share)
         # Most edited trees are never wanted again, and must not push out those of the bases.
         self._edited_trees: Lru[Piece, Parsed] = Lru(share)
-        self._statements = Statements(folder, 2 * share)
+        self._statements = Statements(folder, described.roles, 2 * share)
         self._excerpts: Lru[Piece, Excerpt] = Lru(share)
         # An edit's splice is wanted twice in quick succession: to check it, and to count it.
         self._splice = lru_cache(8)(self._find_splice)
@@ -100,8 +99,7 @@ class PythonEngine:
         return located
 
     def class_name(self, opening: Piece) -> str:
-        located = self.locate(opening)
-        return located[_stand_in([place.unit for place in located])].owner
+        return next(place.owner for place in reversed(self.locate(opening)) if place.unit == "Pass")
 
     def tags(self, piece: Piece) -> TagIndex:
         """None come from a tree that cannot be trusted."""
@@ -200,14 +198,14 @@ class PythonVersion:
             closed = self.ends[self._closings[index]] if piece.opens else 0
             tags += [
                 Tag(
-                    role,
-                    start + offset,
-                    end + offset if end <= size else closed,
-                    name,
-                    outer if parent == TOP else parent + offset,
+                    tag.role,
+                    tag.start + offset,
+                    tag.end + offset if tag.end <= size else closed,
+                    tag.name,
+                    outer if tag.parent == TOP else tag.parent + offset,
                 )
-                for role, start, end, name, parent in self._engine.tags(piece).reaching(first, stop)
-                if not roles or role in roles
+                for tag in self._engine.tags(piece).reaching(first, stop)
+                if not roles or tag.role in roles
             ]
         return tags
 
@@ -255,20 +253,20 @@ class PythonVersion:
 
     def _shifted(self, located: list[Located], index: int) -> list[Located]:
         """Units of a part, in their places in the file."""
-        role, (offset, top), outer = self._engine.roles.get, self._places[index], ""
+        (offset, top), outer = self._places[index], ""
         if top != index and isinstance(opening := self.parts[top], Piece):
             outer = self._engine.class_name(opening)
         owners = {owner: qualified(outer, owner) for owner in {place.owner for place in located}}
         return [
             Located(
-                unit,
-                start + offset,
-                end + offset,
-                statement + offset,
-                owners[owner],
-                role(unit.partition(" ")[0], ""),
+                place.unit,
+                place.start + offset,
+                place.end + offset,
+                place.statement + offset,
+                owners[place.owner],
+                place.role,
             )
-            for unit, start, end, statement, owner, _ in located
+            for place in located
         ]
 
 

@@ -1,15 +1,18 @@
 """A tree to its units. Each statement is queried once, and remembered by its text."""
 
 import re
-from itertools import chain
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, zip_longest
 from pathlib import Path
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import fallback
 from parsimony_ts._languages.python.marks import MisreadError, Span
-from parsimony_ts._languages.python.queries import Classifier
+from parsimony_ts._languages.python.queries import Classifier, blocks_of
 from parsimony_ts._languages.python.splices import Siblings
 from parsimony_ts._languages.python.units import identifier, is_docstring
 from parsimony_ts._lru import Lru
@@ -25,11 +28,18 @@ _ODD_INDENTATION = re.compile(rb"\n(?:[ \t\f]*+\\\n|(?=[ \t\f]*+[^\s#])(?:[ \t\f
 # A larger statement is put together again from those inside it, so nesting cannot multiply memory.
 _MAX_REMEMBERED = 4096
 _UNIT_BYTES = 40
+_PLACED_BYTES = 200
+
+# A unit, its span from the start of its statement, and its role.
+_Placed = tuple[Unit, int, int, str]
 
 
 class Statements:
-    def __init__(self, folder: Path, memory: int) -> None:
-        self._classifier = Classifier(folder)
+    def __init__(self, folder: Path, roles: Mapping[str, Sequence[str]], memory: int) -> None:
+        # A statement that is placed has most often just been counted.
+        self._classify = lru_cache(256)(Classifier(folder).classify)
+        self._roles = {kind: role for role, kinds in roles.items() for kind in kinds}
+        self._placed: Lru[tuple[int, bytes], list[list[_Placed]]] = Lru(memory // 2)
         self._statements: Lru[tuple[int, bytes], Excerpt] = Lru(memory)
 
     def excerpt(self, source: bytes, root: Node) -> Excerpt:
@@ -45,7 +55,7 @@ class Statements:
             statements = children(_trusted(source, root))
             return self._locate_statements(source, statements, root, "", docstring=True, end=False)
         except (MisreadError, RecursionError):
-            return _count_module(source).located
+            return self._from_fallback(_count_module(source), "")
 
     def excerpt_run(self, source: bytes, run: Siblings) -> Excerpt | None:
         """Part of a tree that `is_sound`. None if only the whole can be counted."""
@@ -92,7 +102,7 @@ class Statements:
     def _query_statement(self, source: bytes, statement: Node) -> Excerpt:
         counters["queried_statements"] += 1
         try:
-            marks = self._classifier.classify(source, statement)
+            marks = self._classify(source, statement)
             units: list[Unit] = []
             decisions, fell_back = marks.decisions, False
             for _, unit, block in marks.in_order():
@@ -123,24 +133,47 @@ class Statements:
     def _locate_statement(self, source: bytes, statement: Node, outer: str) -> list[Located]:
         located: list[Located] = []
         try:
-            marks = self._classifier.classify(source, statement).in_order()
-            owner = outer
+            stretches, at, owner = self._own_units(source, statement), statement.start_byte, outer
             if statement.type in _DEFINITIONS:
-                owner = qualified(outer, str(marks[0][1]).partition(" ")[2])
+                owner = qualified(outer, stretches[0][0][0].partition(" ")[2])
+            for own, block in zip_longest(stretches, blocks_of(statement)):
+                for unit, start, end, role in own:
+                    # An `elif` ends just where its last block does.
+                    located.append(
+                        located[-1] if unit == END else Located(unit, at + start, at + end, at, owner, role)
+                    )
+                if block:
+                    located += self._locate_statements(
+                        source, children(block), block, owner, **_block_form(statement)
+                    )
+        except MisreadError:
+            return self._from_fallback(_count_statement(source, statement), outer)
+        return located
+
+    def _own_units(self, source: bytes, statement: Node) -> list[list[_Placed]]:
+        """Those before, between and after its blocks."""
+        at, end = statement.byte_range
+        key = (statement.kind_id, source[at:end])
+        stretches = self._placed.get(key)
+        if stretches is None:
+            stretches, marks = [[]], self._classify(source, statement).in_order()
             for _, unit, shown in marks:
                 if unit is None:
-                    assert isinstance(shown, Node)
-                    located += self._locate_statements(
-                        source, children(shown), shown, owner, **_block_form(statement)
-                    )
-                elif unit == END:  # An `elif` ends just where its last block does.
-                    located.append(located[-1])
+                    stretches.append([])
                 else:
-                    located.append(Located(unit, *_highlight(shown), statement.start_byte, owner))
-        except MisreadError:
-            located = _count_statement(source, statement).located
-            return [place._replace(owner=qualified(outer, place.owner)) for place in located]
-        return located
+                    low, high = _highlight(shown)
+                    stretches[-1].append((unit, low - at, high - at, self._role(unit)))
+            self._placed.put(key, stretches, end - at + _PLACED_BYTES * len(marks))
+        return stretches
+
+    def _from_fallback(self, counted: fallback.Counted, outer: str) -> list[Located]:
+        return [
+            replace(place, owner=qualified(outer, place.owner), role=self._role(place.unit))
+            for place in counted.located
+        ]
+
+    def _role(self, unit: Unit) -> str:
+        return self._roles.get(unit.partition(" ")[0], "")
 
 
 def total(excerpts: list[Excerpt]) -> Excerpt:
@@ -182,7 +215,9 @@ def _highlight(shown: Node | Span) -> Span:
     if shown.type == "call":
         shown = shown.children[-1]
     if shown.type not in _HIGHLIGHTED_WHOLE:
-        shown = next((child for child in shown.children if not child.is_named), shown)
+        for child in shown.children:
+            if not child.is_named:
+                return child.byte_range
     return shown.byte_range
 
 

@@ -22,7 +22,7 @@ def find(subject: Subject) -> Iterator[Found]:
 
 
 def _swallows(code: Code, handler: Tag) -> bool:
-    inert = {tag[1:3] for tag in code.inside(handler, "inert")}
+    inert = {tag.span for tag in code.inside(handler, "inert")}
     if code.inside(handler, "blank"):
         return False
-    return all(statement[1:3] in inert for statement in code.body(handler))
+    return all(statement.span in inert for statement in code.body(handler))

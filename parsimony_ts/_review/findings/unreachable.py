@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
+from msgspec.structs import replace
+
 from parsimony_ts._review.code import Code
 from parsimony_ts._review.edits import Edit, Found, Subject, tags_in
 from parsimony_ts._syntax.tags import Tag
@@ -19,13 +21,13 @@ def find(subject: Subject) -> Iterator[Found]:
                 place = code.location(exit.start, exit.end)
                 word = code.source(exit).split()[0].rstrip(b";(").decode()
                 yield Found(
-                    edit, *dead[1:3], f"can never run, after the {word} on line {place.line}", (place,)
+                    edit, *dead.span, f"can never run, after the {word} on line {place.line}", (place,)
                 )
         for name in dict.fromkeys(tag.name for tag in edit.begun("definition")):
             twice = list(_replaced(code, name))
             if twice and len(twice) > len(list(_replaced(edit.before, name))):
                 for first, second in twice:
-                    if edit.wrote(*first[1:3]) or edit.wrote(*second[1:3]):
+                    if edit.wrote(*first.span) or edit.wrote(*second.span):
                         place = code.location(second.start, second.end)
                         message = f"defines {name}, which line {place.line} defines again"
                         yield Found(edit, first.start, first.end, message, (place,))
@@ -37,20 +39,20 @@ def _after_exits(tags: list[Tag]) -> Iterator[tuple[Tag, Tag]]:
         {tag.start for tag in tags if tag.role == role} for role in _ROLES[2:]
     )
     # An exit may be only the start of its statement, with a condition behind it.
-    exits = {tag[1:3] for tag in tags if tag.role == "exit" and tag.start not in decorated}
+    exits = {tag.span for tag in tags if tag.role == "exit" and tag.start not in decorated}
     rows: defaultdict[int, list[Tag]] = defaultdict(list)
     for tag in tags:
         if tag.role == "statement" and tag.start not in comments:
             rows[tag.parent].append(tag)
     for row in rows.values():
         for index, exit in enumerate(row):
-            if exit[1:3] in exits and (
+            if exit.span in exits and (
                 dead := [*takewhile(lambda tag: tag.start not in reachable, row[index + 1 :])]
             ):
                 # What the tree lacks, such as an #else or a macro, may decide what runs.
                 since = row[index - 1].end if index else exit.parent
                 if not any(since <= blank < dead[-1].end for blank in blanks):
-                    yield exit, dead[0]._replace(end=dead[-1].end)
+                    yield exit, replace(dead[0], end=dead[-1].end)
                 break
 
 

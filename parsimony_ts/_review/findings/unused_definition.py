@@ -20,7 +20,7 @@ def find(subject: Subject) -> Iterator[Found]:
             if _is_unread(edit.after, variable) and not _was_unread(edit, variable):
                 # The value may have to stay, for what a call in it does.
                 units = 2 if b"(" in edit.after.source(variable) else None
-                yield Found(edit, *variable[1:3], f"sets {variable.name}, which nothing reads", (), units)
+                yield Found(edit, *variable.span, f"sets {variable.name}, which nothing reads", (), units)
 
 
 def _definitions(edit: Edit, subject: Subject) -> Iterator[Found]:
@@ -77,7 +77,7 @@ def _is_private(code: Code, definition: Tag, tags: list[Tag]) -> bool:
 
 def _may_override(code: Code, definition: Tag) -> bool:
     scope = code.scope(definition)
-    return any(tag[1:3] == scope[1:3] for tag in code.around(definition, "subclass"))
+    return any(tag.span == scope.span for tag in code.around(definition, "subclass"))
 
 
 def _is_found_by_reflection(edit: Edit, definition: Tag) -> bool:
