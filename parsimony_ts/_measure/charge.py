@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from parsimony_ts._measure.alignment import common_length
-from parsimony_ts._measure.moves import without_moves
+from parsimony_ts._measure.moves import added_units, take_out_moves, units_of
 from parsimony_ts._measure.script import Script, Step
 from parsimony_ts._syntax.versions import Unit
 
@@ -32,20 +32,14 @@ def charge(scripts: Sequence[Script]) -> Charge:
     for owner, origin in list(_origins(before, after)):
         before[owner] = before.pop(origin)
     owners = [*{**after, **before}]
-    old, new = (
-        [[tuple([step.unit for step in each]) for each in side[owner]] for owner in owners]
-        for side in (before, after)
-    )
-    # Setting moves aside can also take away a match, so the smaller of the two figures holds.
-    in_place = sum(
-        sum(map(len, right)) - common_length([*chain(*left)], [*chain(*right)])
-        for left, right in zip(old, new, strict=True)
-    )
-    units, spots = without_moves(old, new)
+    old, new = ([units_of(side[owner]) for owner in owners] for side in (before, after))
+    units, moves = added_units(old, new), take_out_moves(old, new)
+    if moves.any_moved:  # Setting them aside can also take away a match, so the smaller figure holds.
+        units = min(units, added_units(old, new))
     written: list[list[list[Step]]] = [[] for _ in scripts]
-    for row, index in spots:
+    for row, index in moves.written:
         written[owners[row][0]].append(after[owners[row]][index])
-    return Charge(min(units, in_place), [sorted(each, key=lambda steps: steps[0].start) for each in written])
+    return Charge(units, [sorted(each, key=lambda steps: steps[0].start) for each in written])
 
 
 def _by_owner(scripts: Sequence[Script], side: int) -> _Statements:

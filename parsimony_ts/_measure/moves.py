@@ -3,9 +3,10 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import NamedTuple
 
 from parsimony_ts._measure.alignment import common_length, differences
-from parsimony_ts._measure.script import Script, statements
+from parsimony_ts._measure.script import Script, Step, statements
 from parsimony_ts._syntax.versions import Unit
 
 # Anything shorter, such as `return x`, turns up in two places by chance.
@@ -16,33 +17,46 @@ Statement = tuple[Unit, ...]
 Spot = tuple[int, int]  # A row, such as a file, and a statement in it.
 
 
+class Moves(NamedTuple):
+    """`written` are the statements that neither stayed nor moved."""
+
+    any_moved: bool
+    written: Iterable[Spot]
+
+
 def moved(scripts: Sequence[Script]) -> int:
     """By how much `added` falls when the statements that only moved are set aside."""
-    old, new = (
-        [[tuple(step.unit for step in each) for each in statements(script.steps[side])] for script in scripts]
-        for side in (0, 1)
+    added = sum(script.added for script in scripts)
+    if not (added and any(script.removed for script in scripts)):
+        return 0
+    old, new = ([units_of(statements(script.steps[side])) for script in scripts] for side in (0, 1))
+    return max(0, added - added_units(old, new)) if take_out_moves(old, new).any_moved else 0
+
+
+def units_of(statements: Iterable[list[Step]]) -> list[Statement]:
+    return [tuple([step.unit for step in each]) for each in statements]
+
+
+def added_units(old: list[list[Statement]], new: list[list[Statement]]) -> int:
+    """What each row of `new` adds to its row of `old`."""
+    rows = (
+        ([*chain(*left)], [*chain(*right)]) for left, right in zip(old, new, strict=True) if left != right
     )
-    return max(0, sum(script.added for script in scripts) - without_moves(old, new)[0])
+    return sum(len(right) - common_length(left, right) for left, right in rows)
 
 
-def without_moves(old: list[list[Statement]], new: list[list[Statement]]) -> tuple[int, Iterable[Spot]]:
-    """The units that each row of `new` adds to its row of `old`, and the statements that are really new.
-
-    Those that moved are taken out of both.
-    """
+def take_out_moves(old: list[list[Statement]], new: list[list[Statement]]) -> Moves:
+    """Empty the statements that moved, on both sides."""
     gone: dict[Spot, Statement] = {}
     come: dict[Spot, Statement] = {}
     for file, (left, right) in enumerate(zip(old, new, strict=True)):
-        for stretch in differences(left, right):
+        for stretch in differences(left, right) if left != right else ():
             gone.update({(file, index): left[index] for index in range(*stretch.before)})
             come.update({(file, index): right[index] for index in range(*stretch.after)})
-    for (old_file, old_index), (new_file, new_index) in _pairs(gone, come):
+    pairs = list(_pairs(gone, come))
+    for (old_file, old_index), (new_file, new_index) in pairs:
         old[old_file][old_index] = new[new_file][new_index] = ()
-    still_added = 0
-    for left, right in zip(old, new, strict=True):
-        after = [*chain(*right)]
-        still_added += len(after) - common_length([*chain(*left)], after)
-    return still_added, come
+    return Moves(bool(pairs), come)
 
 
 def _pairs(gone: dict[Spot, Statement], come: dict[Spot, Statement]) -> Iterator[tuple[Spot, Spot]]:
@@ -51,7 +65,8 @@ def _pairs(gone: dict[Spot, Statement], come: dict[Spot, Statement]) -> Iterator
     for place, statement in gone.items():
         origins[statement].append(place)
     for place, statement in list(come.items()):
-        candidates = origins[statement]
+        if not (candidates := origins.get(statement)):
+            continue
         while candidates and candidates[0] not in gone:
             candidates.popleft()
         runs = ([*_run(gone, come, origin, place)] for origin in islice(candidates, _CANDIDATES))

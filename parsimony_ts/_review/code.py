@@ -49,7 +49,7 @@ def merged(spans: Iterable[Range]) -> list[Range]:
 class Code:
     def __init__(self, path: str, language: Language, version: Version) -> None:
         self.path, self.language, self.version = printable(path), language, version
-        self._locals: dict[Tag, set[bytes]] = {}
+        self._function, self._locals = range(0), set[bytes]()
         self._units: dict[Range, list[Located]] = {}
 
     @cached_property
@@ -106,11 +106,14 @@ class Code:
 
     def local_names(self, at: int) -> set[bytes]:
         """The names that are bound anywhere in the outermost function around an offset."""
-        for function in self.tags(at, at + 1, "function")[:1]:
-            if function not in self._locals:
-                self._locals[function] = set(map(self.source, self.inside(function, "local")))
-            return self._locals[function]
-        return set()
+        if at not in self._function:  # the last one asked about
+            self._function, self._locals = range(0), set()
+            for tag in self.tags(at, at + 1, "function")[:1]:
+                self._function, self._locals = (
+                    range(*tag.span),
+                    set(map(self.source, self.inside(tag, "local"))),
+                )
+        return self._locals
 
     def mentions(self, word: bytes, within: Tag | None = None) -> Iterator[tuple[int, list[Tag]]]:
         """Each place where a word stands outside comments, with the tags around it."""

@@ -1,12 +1,14 @@
 """Which files a file imports, as far as the names of modules tell."""
 
 import re
+from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
+from functools import cached_property
 from posixpath import basename, dirname
 
 from parsimony_ts._errors import RejectedError
-from parsimony_ts._languages import language_of, suffix_of
+from parsimony_ts._languages import Language, language_of, suffix_of
 from parsimony_ts._review.code import Code, occurrences
 
 Words = tuple[str, ...]
@@ -18,20 +20,33 @@ def module_words(path: str) -> Words:
     return _words(module[1]) if language and (module := re.fullmatch(language.module, path)) else ()
 
 
-def named_by(paths: Iterable[str], imports: Iterable[str], importer: str) -> Iterator[str]:
-    """An import may leave out the first folders of a path, or in some languages put others before them."""
-    names = {words for name in imports for words in (_words(name), module_words(name)) if words}
-    for path in sorted(paths) if names else ():
-        language, own = language_of(path), module_words(path)
-        if not (language and suffix_of(importer) in language.kindred_suffixes and own):
-            continue
-        is_near = any(here[: len(own) - 1] == own[:-1] for here in (_words(importer), module_words(importer)))
-        if any(
-            (_ends_in(own, name) and (len(name) > 1 or is_near or language.search_path))
-            or (language.prefixed_imports and _ends_in(name, own))
-            for name in names
-        ):
-            yield path
+class Modules:
+    """Some files, to be looked up by how an import names them."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._paths = paths
+
+    def named_by(self, imports: Iterable[str], importer: str) -> list[str]:
+        """An import may leave out the first folders of a path, or in some languages put others before it."""
+        names = {words for name in imports for words in (_words(name), module_words(name)) if words}
+        places, suffix, found = (_words(importer), module_words(importer)), suffix_of(importer), set()
+        for name in names:
+            for path, language, own in self._by_last_word.get(name[-1], ()):
+                is_near = any(here[: len(own) - 1] == own[:-1] for here in places)
+                if suffix in language.kindred_suffixes and (
+                    (_ends_in(own, name) and (len(name) > 1 or is_near or language.search_path))
+                    or (language.prefixed_imports and _ends_in(name, own))
+                ):
+                    found.add(path)
+        return sorted(found)
+
+    @cached_property
+    def _by_last_word(self) -> dict[str, list[tuple[str, Language, Words]]]:
+        found = defaultdict(list)
+        for path in self._paths:
+            if (language := language_of(path)) and (own := module_words(path)):
+                found[own[-1]].append((path, language, own))
+        return found
 
 
 def imports(code: Code, path: str, added: Container[str] = ()) -> bool:

@@ -7,7 +7,7 @@ import msgspec
 
 from parsimony_ts._languages import KNOWN
 from parsimony_ts._records import FileMeasurement, FunctionMeasurement, Measurement, Note, Status
-from parsimony_ts._review.imports import named_by
+from parsimony_ts._review.imports import Modules
 from parsimony_ts._syntax.versions import Mention
 
 _CHECK = Mention("check")
@@ -57,11 +57,11 @@ def _message(first: FileMeasurement, *others: FileMeasurement) -> str:
 
 
 def _notes(outcomes: Sequence[Outcome]) -> Iterator[Note]:
-    hidden = [outcome.file.path for outcome in outcomes if outcome.hidden]
+    hidden = Modules(outcome.file.path for outcome in outcomes if outcome.hidden)
     for outcome in outcomes:
         file, added = outcome.file, [mention for mention, number in outcome.mentions.items() if number > 0]
         imports = [mention.name for mention in added if mention.role == "import"]
-        for path in named_by(hidden, imports, file.path):
+        for path in hidden.named_by(imports, file.path) if imports else ():
             yield Note("moved_out_of_scope", file.path, f"now imports {path}, which is new and not counted")
         for runner in sorted({mention.name for mention in added if mention.role == "eval"}):
             yield Note(

@@ -24,7 +24,7 @@ _COMPILED = re.compile(r"(?!.*__pycache__/)(?:.*/)?(\w+)(?:\.[\w-]+)?\.(?:py[cdx
 
 def dynamic_code(edits: Sequence[Edit]) -> Iterator[Note]:
     """A call that is only moved, or whose statement is edited around it, is not added."""
-    now = [(edit, tag) for edit in edits for tag in tags_in(edit.after, edit.regions, "dynamic")]
+    now = [(edit, tag) for edit in edits for tag in edit.nearby("dynamic")]
     added = [(edit, tag) for edit, tag in now if edit.wrote(tag.start, tag.end)]
     more = Counter(_words(edit.after, tag) for edit, tag in now)
     for edit in edits if added else ():
