@@ -30,7 +30,8 @@ def moved(scripts: Sequence[Script]) -> int:
     if not (added and any(script.removed for script in scripts)):
         return 0
     old, new = ([units_of(statements(script.steps[side])) for script in scripts] for side in (0, 1))
-    return max(0, added - added_units(old, new)) if take_out_moves(old, new).any_moved else 0
+    take_out_moves(old, new)
+    return max(0, added - added_units(old, new))
 
 
 def units_of(statements: Iterable[list[Step]]) -> list[Statement]:

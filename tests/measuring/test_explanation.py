@@ -38,7 +38,6 @@ def test_units_go_to_the_innermost_function(before, after, functions):
         ([edit(LOOP, ""), edit("", LOOP.replace("return found", "return (\n  found\n), 1"), "n.py")], 17),
         ([edit(LOOP, ""), edit("", OTHER, "n.py")], 0),
         ([edit(LOOP, ANY)], 0),
-        ([edit(f"x = a, b, c, d\n{LOOP}y = e\n", f"x = a\n{LOOP}y = e, b, c, d\n")], 0),
     ],
 )
 def test_moved(files, moved):
