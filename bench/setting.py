@@ -69,3 +69,12 @@ def run_json(*arguments: str) -> Any:
 def read_records(path: Path) -> dict[tuple[str, str], dict[str, Any]]:
     with path.open("rb") as lines:
         return {(record["run"], record["task"]): record for record in map(json.loads, lines)}
+
+
+def judge(rows: Sequence[tuple[str, float, str, float]]) -> None:
+    """Each row is a label, a figure, "at least" or "at most", and a target. A miss fails the benchmark."""
+    met = [value >= target if bound == "at least" else value <= target for _, value, bound, target in rows]
+    print()
+    for (label, value, bound, target), good in zip(rows, met, strict=True):
+        print(f"{label:<44}{value:7.1f}  {bound} {target}{'' if good else '  MISSED'}")
+    sys.exit(not all(met))

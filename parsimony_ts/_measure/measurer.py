@@ -4,6 +4,7 @@ import functools
 import os
 import pkgutil
 import threading
+from collections.abc import Hashable
 from pathlib import Path
 
 import msgspec
@@ -30,8 +31,9 @@ class Measurer:
     def __init__(self, memory: int) -> None:
         self.lock = threading.Lock()
         self._memory = memory
-        self._versions = Versions(memory // 2)
+        self._versions = Versions(memory - memory // 8)
         self._latest: Lru[tuple[str, str], tuple[bytes, Version]] = Lru(memory // 8)
+        self._engines: dict[Hashable, Engine] = {}
         self.engine = functools.cache(self._load)
 
     def read(self, suffix: str, source: bytes | None) -> Version:
@@ -61,13 +63,14 @@ class Measurer:
             raise
 
     def _load(self, suffix: str) -> Engine:
-        """A grammar is loaded only when a file needs it."""
+        """A grammar is loaded only when a file needs it, and once for all suffixes that share it."""
         language = BY_SUFFIX[suffix]
         grammar = msgspec.convert(language.grammar | language.dialects.get(suffix, {}), Grammar)
-        engine: Engine = pkgutil.resolve_name(language.engine)(
-            grammar, Path(QUERIES, language.name), self._memory
-        )
-        return engine
+        if (key := (language.name, grammar.function, grammar.queries)) not in self._engines:
+            self._engines[key] = pkgutil.resolve_name(language.engine)(
+                grammar, Path(QUERIES, language.name), self._memory
+            )
+        return self._engines[key]
 
 
 _measurer = Measurer(min(_PROCESS_MEMORY, _SHARED_MEMORY // ((os.cpu_count() or 1) + 1)))

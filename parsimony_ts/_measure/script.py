@@ -8,13 +8,14 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from itertools import accumulate, groupby
 from operator import attrgetter
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._measure.alignment import Stretch, common_length, differences
-from parsimony_ts._syntax.versions import Mention, Unit, Version
+from parsimony_ts._syntax.versions import Mention, Range, Unit, Version
 
 
 class Step(Struct, gc=False):
@@ -32,6 +33,11 @@ class Step(Struct, gc=False):
 Identity = Callable[[Step], Hashable]
 
 
+class _Edit(NamedTuple):
+    removed: int
+    net: int
+
+
 class Script:
     """`mentions` counts the checks, imports and evaluations that the change adds, less those it removes."""
 
@@ -39,23 +45,29 @@ class Script:
         self.path, self.before, self.after = path, before, after
         self.decisions = 0
         self.mentions: Counter[Mention] = Counter()
-        removed: dict[Stretch, int] = {}
+        edits: dict[Stretch, _Edit] = {}
         old: list[Unit] = []
         new: list[Unit] = []
         for stretch in differences(before.parts, after.parts):
             left, right = before.contrast(stretch.before, after, stretch.after)
             self.decisions += right.decisions - left.decisions
             if left.units != right.units:
-                removed[stretch] = len(left.units) - common_length(left.units, right.units)
+                size, kept = len(left.units), common_length(left.units, right.units)
+                edits[stretch] = _Edit(size - kept, len(right.units) - size)
                 old += left.units
                 new += right.units
                 self.mentions.update(right.mentions)
                 self.mentions.subtract(left.mentions)
+        removed = {stretch: edit.removed for stretch, edit in edits.items()}
         self.net, total = len(new) - len(old), sum(removed.values())
         # A script must at least remove the units of which the version after has fewer. Above that bound, a
         # better script may match units across the unchanged parts between the stretches.
-        if len(removed) > 1 and total > max(0, -self.net) and total > (Counter(old) - Counter(new)).total():
-            removed = _realigned(before, after, removed, total + self.net, total)
+        if (
+            len(edits) > 1
+            and total > max(0, -self.net)
+            and total > (lost := Counter(old) - Counter(new)).total()
+        ):
+            removed = _realigned(before, after, edits, lost)
         self.removed = sum(removed.values())
         self.added = self.removed + self.net
         self.stretches = removed  # What each removes. Aligning each alone gives a shortest script.
@@ -82,52 +94,63 @@ def statements(steps: Sequence[Step]) -> list[list[Step]]:
 
 
 def _realigned(
-    before: Version, after: Version, removed: dict[Stretch, int], insertions: int, deletions: int
+    before: Version, after: Version, edits: dict[Stretch, _Edit], lost: Counter[Unit]
 ) -> dict[Stretch, int]:
     """Align neighbouring stretches together, unless the code between them proves that to be needless."""
+    total, net = (sum(column) for column in zip(*edits.values(), strict=True))
+    slack, net_so_far = total - lost.total(), 0
     groups: list[list[Stretch]] = []
-    for stretch in removed:
-        if not groups or _separates(
-            before, groups[-1][-1].before[1], stretch.before[0], insertions, deletions
-        ):
+    between: dict[Stretch, list[Unit]] = {}  # the unchanged units in front of a stretch, within its group
+    for stretch, edit in edits.items():
+        units, margins = None, (total + net_so_far, total + net - net_so_far)
+        if groups:
+            units = _between(before, (groups[-1][-1].before[1], stretch.before[0]), margins, slack, lost)
+        if units is None:
             groups.append([])
         groups[-1].append(stretch)
+        between[stretch], net_so_far = units or [], net_so_far + edit.net
     best: dict[Stretch, int] = {}
     for group in groups:
-        apart = {stretch: removed[stretch] for stretch in group}
+        apart = {stretch: edits[stretch].removed for stretch in group}
         if len(group) > 1:
-            whole = Stretch(
-                (group[0].before[0], group[-1].before[1]), (group[0].after[0], group[-1].after[1])
-            )
-            left, right = before.excerpt(*whole.before).units, after.excerpt(*whole.after).units
+            left: list[Unit] = []
+            right: list[Unit] = []
+            for stretch in group:
+                left += *between[stretch], *before.excerpt(*stretch.before).units
+                right += *between[stretch], *after.excerpt(*stretch.after).units
             together = len(left) - common_length(left, right, len(left) - sum(apart.values()))
             if together < sum(apart.values()):
-                apart = {whole: together}
+                first, last = group[0], group[-1]
+                apart = {
+                    Stretch((first.before[0], last.before[1]), (first.after[0], last.after[1])): together
+                }
         best |= apart
     return best
 
 
-def _separates(version: Version, start: int, stop: int, insertions: int, deletions: int) -> bool:
-    """Whether any script shorter than the one in hand must match some unit of these parts with itself.
+def _between(
+    version: Version, parts: Range, margins: Range, slack: int, lost: Counter[Unit]
+) -> list[Unit] | None:
+    """The units of some unchanged parts, or None if any shorter script must match one of them with itself.
 
-    Then the best script is the best of each side. A shorter script cannot shift a unit by more than `reach`,
-    so one with no equal that near is either matched with itself, or both deleted and inserted; and there
-    are too many such units here for that. A few parts usually show it, and the rest are never counted.
+    Then the best script is the best of each side. A shorter script cannot shift a unit back or forward past
+    the `margins`, so one with no equal that near is either matched with itself or removed. Such a script
+    removes fewer than `slack` units beside the `lost` ones. A few parts usually hold more, and the rest are
+    never counted.
     """
-    reach, needed = insertions + deletions, min(insertions, deletions)
     units: list[Unit] = []
-    enough = 2 * reach + 4 * needed
-    for part in range(start, stop):
+    enough = sum(margins) + 3 * slack
+    for part in range(*parts):
         try:
             units += version.excerpt(part, part + 1).units
         except RejectedError:  # Unreadable code that did not change costs nothing, so it matches itself.
-            return True
+            return None
         if len(units) >= enough:
-            copies = Counter(units)
-            if sum(copies[unit] == 1 for unit in units[reach : len(units) - reach]) >= needed:
-                return True
-            enough = len(units) * 3 // 2
-    return False
+            copies, middle = Counter(units), units[margins[0] : len(units) - margins[1]]
+            if sum(copies[unit] == 1 and unit not in lost for unit in middle) >= slack:
+                return None
+            enough = len(units) * 5 // 4
+    return units
 
 
 def _natural(left: list[Step], right: list[Step], removed: int) -> list[Stretch]:

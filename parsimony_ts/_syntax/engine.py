@@ -8,13 +8,15 @@ from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
-from tree_sitter import Parser, Query
+from tree_sitter import Node, Parser, Query
 
 from parsimony_ts._errors import RejectedError
+from parsimony_ts._lru import Lru
 from parsimony_ts._syntax.grammars import Grammar
 from parsimony_ts._syntax.parts import cut
+from parsimony_ts._syntax.rules import Rules
 from parsimony_ts._syntax.tags import Tag, TagIndex, find_tags, in_order
-from parsimony_ts._syntax.trees import TREE_BYTES_PER_BYTE, Parsed, load_grammar
+from parsimony_ts._syntax.trees import TREE_BYTES_PER_BYTE, Parsed, deeper_than, load_grammar
 from parsimony_ts._syntax.units import Walk
 from parsimony_ts._syntax.unreadable import parse_around_errors
 from parsimony_ts._syntax.versions import Excerpt, Located, Range, Version, line_at
@@ -24,6 +26,7 @@ _COUNTED_ROLES = frozenset(["function", "local"])  # the tags that come from the
 _KEPT_BYTES = 4096  # of source whose walk a version holds on to
 _MOST_COMMAS = 100_000  # in minified code, of which that is about 2 MB
 _TAGGED_BYTES = 8192  # at a time, since a query costs as much as there are statements around its range
+_BYTES_PER_UNIT = 16
 _PAD = b"   "
 
 
@@ -34,9 +37,9 @@ class TreeEngine:
         language = load_grammar(grammar.function)
         self.grammar, self.parser = grammar, Parser(language)
         self._language, self._folder = language, folder
-        self.query = Query(
-            language, "\n".join((folder / name).read_text("utf-8") for name in grammar.queries)
-        )
+        source = "\n".join((folder / name).read_text("utf-8") for name in grammar.queries)
+        self.query = Query(language, source)
+        self.rules = Rules(grammar, language, self.query, source)
 
     @cached_property
     def review(self) -> Query:
@@ -67,10 +70,14 @@ class TreeVersion:
         self.parsed, self._blanks = parse_around_errors(engine.parser, text, engine.grammar, base)
         self._parts = cut(self.parsed.tree.root_node, text, engine.grammar, self._blanks)
         self.parts = [part.key for part in self._parts]
+        self._excerpts: Lru[Range, Excerpt] = Lru(6 * len(text))
         self._tags: dict[int, TagIndex] = {}
 
     def excerpt(self, start: int, stop: int) -> Excerpt:
-        return self._walk(start, stop).excerpt()
+        if not (excerpt := self._excerpts.get((start, stop))):
+            excerpt = self._walk(start, stop).excerpt()
+            self._excerpts.put((start, stop), excerpt, _BYTES_PER_UNIT * len(excerpt.units))
+        return excerpt
 
     def contrast(self, parts: Range, later: Version, later_parts: Range) -> tuple[Excerpt, Excerpt]:
         return self.excerpt(*parts), later.excerpt(*later_parts)
@@ -120,6 +127,11 @@ class TreeVersion:
         found = re.finditer(self._engine.grammar.padded.encode(), self.text)
         return [each.end() + number * len(_PAD) for number, each in enumerate(found)]
 
+    @cached_property
+    def _too_deep(self) -> Node | None:
+        grammar = self._engine.grammar
+        return deeper_than(self.parsed.tree.root_node, grammar.deepest, grammar.shallow)
+
     def _real(self, offset: int) -> int:
         return offset - len(_PAD) * bisect_left(self._pads, offset)
 
@@ -132,8 +144,11 @@ class TreeVersion:
             for part in self._parts[start:stop]:
                 if part.fault:
                     raise RejectedError(*part.fault.args)
-            engine, root = self._engine, self.parsed.tree.root_node
-            walk = Walk(engine.grammar, engine.query, root, self._padded, self._blanks, low, high)
+            if high - low > self._engine.grammar.deepest and (deep := self._too_deep):
+                raise RejectedError(
+                    "unsupported", line_at(self._padded, deep.start_byte), "too deeply nested to count"
+                )
+            walk = Walk(self._engine.rules, self.parsed.tree.root_node, self._padded, self._blanks, low, high)
         except RejectedError as error:
             error.version = self
             raise

@@ -106,6 +106,7 @@ def _stands(mend: Mend, root: Node) -> bool:
     start = mend.end - len(mend.text.lstrip())
     node, kinds = root.descendant_for_byte_range(start, start + 1), ""
     for _ in range(_ANCESTORS):
-        if node:
-            kinds, node = f"{kinds}{node.type} ", node.parent
-    return bool(re.match(mend.gap.read_as, kinds))
+        if node and re.match(mend.gap.read_as, kinds := f"{kinds}{node.type} "):
+            return True
+        node = node and node.parent
+    return False

@@ -13,7 +13,7 @@ from parsimony_ts._syntax import counters
 
 # Queries silently lose nodes past a depth of about 65,000.
 MAX_DEPTH = 60_000
-TREE_BYTES_PER_BYTE = 26
+TREE_BYTES_PER_BYTE = 20
 
 
 class Parsed(NamedTuple):

@@ -35,25 +35,15 @@
 
 ; Broken code that the grammar accepts
 
-(source_file
-  [
-    (assignment_statement) (block) (break_statement) (continue_statement) (dec_statement) (defer_statement)
-    (expression_statement) (expression_switch_statement) (for_statement) (go_statement) (goto_statement)
-    (if_statement) (inc_statement) (labeled_statement) (return_statement) (select_statement) (send_statement)
-    (short_var_declaration) (type_switch_statement)
-  ] @broken
+((source_file (_statement) @broken) (#not-match? @broken "^(const|type|var)\\b|^;")
   (#set! cause "a statement outside any function"))
 
 ; Go ends a statement at the end of any line that could end one.
 ([(argument_list ")" @joined) (parameter_list ")" @joined) (literal_value "}" @joined)]
   (#set! cause "a comma is missing at the end of the line before"))
-([
-  "." @joined
-  "," @joined
-  (literal_value) @joined
-  (for_statement body: (_) @joined)
-  (if_statement consequence: (_) @joined)
-  ] (#set! cause "the line before ends the statement"))
+(["." "," (literal_value)] @joined (#set! cause "the line before ends the statement"))
+([(for_statement body: (_) @joined) (if_statement consequence: (_) @joined)]
+  (#set! cause "the line before ends the statement"))
 ((expression_statement . (_) @broken) (#match? @broken "^&&") (#set! cause "the line before ends the statement"))
 ([
   (defer_statement [(func_literal) (identifier) (selector_expression)] @broken)

@@ -1,0 +1,122 @@
+"""How a node counts: the captures that a language's queries give it, as a rule that is quick to follow.
+
+docs/languages/adding.md lists the captures.
+"""
+
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from tree_sitter import Language, Node, Query, QueryCursor
+
+from parsimony_ts._syntax.grammars import Grammar
+
+# The roles, of which a node gets the first that it is captured as.
+DECISIONS = ("function", "branch", "handler")
+MENTIONED = ("check", "import", "eval")
+_ROLES = (*DECISIONS, *MENTIONED, "definition", "block", "literal", "local")
+_PUNCTUATION = frozenset(["", *"()[]{},;\n"])
+_NOT_A_WORD = frozenset(["ignore", "label", "literal", "unit"])
+_RARE = frozenset(["broken", "definition", "extra", "joined", "label", "layout", "unsupported"])
+
+_COMMENT = re.compile(r'("(?:\\.|[^"\\])*")|;.*')
+_KIND = re.compile(r'\(([a-z]\w*)\)|"([^"\\]+)"')
+_BY_KIND_ALONE = re.compile(
+    rf"\(?(?P<kinds>\[(?:\s*(?:{_KIND.pattern}))+\s*\]|{_KIND.pattern})"
+    r"(?P<captures>(?:\s*@[\w.]+)+)(?:\s*\(#set! \w+ \"[^\"]*\"\))*\)?\s*"
+)
+
+
+class Capture(NamedTuple):
+    """`detail` is what follows the dot in its name, or else its pattern's `cause`."""
+
+    name: str
+    detail: str = ""
+    context: str | None = None
+
+
+Captures = tuple[Capture, ...]
+
+
+class Rule:
+    """For the nodes of one kind that have the same captures. Most are `plain`: a unit, a group or a block."""
+
+    def __init__(self, grammar: Grammar, node: Node, captures: dict[str, str]) -> None:
+        kind, self.captures = node.type, captures
+        self.kind = captures.get("literal") or captures.get("unit") or kind
+        self.spellings = [(re.compile(old).sub, new) for old, new in grammar.spellings.get(self.kind, ())]
+        self.role = next(filter(captures.__contains__, _ROLES), "")
+        self.ignored, self.literal, self.closed = (name in captures for name in ("ignore", "literal", "end"))
+        self.token = not node.is_named
+        self.word = self.token and kind not in _PUNCTUATION and _NOT_A_WORD.isdisjoint(captures)
+        self.visited = not self.ignored and bool(captures or node.is_named)
+        self.counts = captures.keys().isdisjoint(["group", "label"]) and (
+            node.is_named or "unit" in captures or self.literal
+        )
+        self.plain = _RARE.isdisjoint(captures) and self.role not in (*DECISIONS, *MENTIONED)
+        self.may_be_extra = kind in grammar.extras
+        self.context, self.text = captures.get("context"), captures.get("text")
+        self.pairs = grammar.pairs.get(kind)
+        self.lists = kind in grammar.statement_lists
+
+
+class Rules:
+    """A pattern that names only kinds of node is taken out of the query, and looked up by kind."""
+
+    def __init__(self, grammar: Grammar, language: Language, query: Query, source: str) -> None:
+        self.grammar, self._query = grammar, query.copy()
+        self._by_kind: defaultdict[tuple[str, bool], Captures] = defaultdict(tuple)
+        self._known: dict[tuple[int, Captures, str], Rule] = {}
+        # By context and kind id, for the nodes that the query did not capture.
+        self.usual: defaultdict[str, dict[int, Rule]] = defaultdict(dict)
+        self._capture = functools.cache(self._read_capture)
+        supertypes = set(map(language.node_kind_for_id, language.supertypes))
+        for pattern, text in enumerate(patterns(query, source)):
+            if found := _BY_KIND_ALONE.fullmatch(text):
+                kinds = [(named or token, bool(named)) for named, token in _KIND.findall(found["kinds"])]
+                if supertypes.isdisjoint(kind for kind, _ in kinds):
+                    self._query.disable_pattern(pattern)
+                    for kind in kinds:
+                        for name in found["captures"].split():
+                            self._by_kind[kind] += self._capture(pattern, name[1:])
+
+    def run(self, root: Node, low: int, high: int) -> tuple[dict[int, Captures], dict[int, list[Node]]]:
+        """By node id, the captures of the matches that reach into a range, and the nodes of their `@name`."""
+        captured: dict[int, Captures] = {}
+        named: dict[int, list[Node]] = {}
+        cursor = QueryCursor(self._query)
+        cursor.set_byte_range(low, high)
+        for pattern, match in cursor.matches(root):
+            names = match.pop("name", None)
+            for name, nodes in match.items():
+                for node in nodes if name[0] != "_" else ():
+                    captured[node.id] = captured.get(node.id, ()) + self._capture(pattern, name)
+                    if names:
+                        named[node.id] = names
+        return captured, named
+
+    def of(self, node: Node, own: Captures, context: str) -> Rule:
+        """A later capture overrules an earlier one, and one for this context alone overrules both."""
+        if not (rule := self._known.get(key := (node.kind_id, own, context))):
+            given, captures = self._by_kind[node.type, node.is_named] + own, dict[str, str]()
+            for name, detail, only_in in sorted(given, key=lambda each: each.context is not None):
+                if only_in in (None, context):
+                    before = f"{captures.get(name, '')} " if name == "extra" else ""
+                    captures[name] = before + (detail or captures.get(name, ""))
+            rule = self._known[key] = Rule(self.grammar, node, captures)
+            if not own:
+                self.usual[context][node.kind_id] = rule
+        return rule
+
+    def _read_capture(self, pattern: int, written: str) -> Captures:
+        (name, _, detail), settings = written.partition("."), self._query.pattern_settings(pattern)
+        return (Capture(name, detail or settings.get("cause") or "", settings.get("context")),)
+
+
+def patterns(query: Query, source: str) -> Iterator[str]:
+    """The text of each, less its comments."""
+    for pattern in range(query.pattern_count):
+        text = source.encode()[query.start_byte_for_pattern(pattern) : query.end_byte_for_pattern(pattern)]
+        yield _COMMENT.sub(r"\1", text.decode())
