@@ -211,7 +211,7 @@ def _rules(language: str) -> dict[str, re.Pattern[str]]:
         if pattern.endswith("/"):
             found = ("^" if pattern.startswith("/") else "/") + re.escape(pattern).replace(r"\*", "[^/]*")
         else:
-            found = rf"/(?=[^/]*\Z){fnmatch.translate(pattern)}"
+            found = rf"/(?=(?:[^/]*/){{{pattern.count('/')}}}[^/]*\Z){fnmatch.translate(pattern)}"
         return f"(?i:{found})" if pattern.islower() else found
 
     skip = KNOWN[language].skip

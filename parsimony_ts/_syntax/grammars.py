@@ -1,6 +1,7 @@
 """What the engine needs to know of a language, as the `[grammar]` table of its language.toml gives it."""
 
 import re
+from typing import Literal
 
 import msgspec
 
@@ -14,6 +15,7 @@ class Gap(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     the code is `unsupported`, and `name` says what it is. A mend is taken back unless `read_as` matches the
     kinds of its first token and of the nodes above that. An `eager` one waits for no statement to fail.
     What a `loose` one matches is blanked out after its mend, if any, and counted by its tokens.
+    A statement that needs one with a `status` gets that status, and `name` is the cause.
     """
 
     name: str
@@ -23,6 +25,7 @@ class Gap(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     read_as: str = ""
     eager: bool = False
     loose: bool = False
+    status: Literal["", "syntax_error", "unsupported"] = ""
 
 
 class Grammar(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

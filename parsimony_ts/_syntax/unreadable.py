@@ -65,6 +65,11 @@ def parse_around_errors(
     again = [mend for mend in doubted - mends if mend.gap.eager and not mend.gap.loose]
     parsed = restore(parser, text, parsed, mends, sorted(again, key=lambda mend: mend[:2]))
     blanks += [Blank(mend.start + len(mend.gap.mend), mend.end) for mend in mends if mend.gap.loose]
+    blanks += [
+        Blank(mend.start, mend.end, RejectedError(status, line_at(text, mend.start), mend.gap.name))
+        for mend in mends
+        if (status := mend.gap.status)
+    ]
     return parsed, _apart(blanks)
 
 

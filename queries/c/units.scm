@@ -16,6 +16,11 @@
 [(type_identifier) (field_identifier) (primitive_type)] @unit.identifier
 [(char_literal) (system_lib_string) (true) (false) (null)] @literal
 (number_literal) @literal.number
+; The grammar makes a sign part of a number, unless there is a space between them.
+((number_literal) @extra.minus (#match? @extra.minus "^-"))
+((number_literal) @extra.plus (#match? @extra.plus "^[+]"))
+(unary_expression . "-" @ignore) @unit.minus
+(unary_expression . "+" @ignore) @unit.plus
 (string_literal) @literal.string
 (concatenated_string) @group @text.string
 (concatenated_string [(string_literal) (comment)] @ignore)
@@ -28,7 +33,10 @@
   (function_declarator declarator: (_) @name)
   (_ (function_declarator declarator: (_) @name))
   (_ (_ (function_declarator declarator: (_) @name)))
+  (pointer_declarator (pointer_declarator (pointer_declarator (function_declarator declarator: (_) @name))))
 ]) @function
+; One that a macro defines, as in COMMAND(name) { … }.
+(function_definition type: (type_identifier) @name declarator: (parenthesized_declarator (identifier)) @name) @function
 [
   (struct_specifier name: (_) @name body: (_)) (union_specifier name: (_) @name body: (_))
   (enum_specifier name: (_) @name body: (_))
@@ -46,3 +54,8 @@
 ["&&" "||"] @branch
 ((expression_statement . (call_expression function: (identifier) @_name) @check) (#match? @_name "(?i)assert|^abort$"))
 [(preproc_include path: (string_literal (string_content) @name)) (preproc_include path: (system_lib_string) @name)] @import
+
+; The grammars take a keyword that is out of place for a name. An #if may have put it there.
+
+([(declaration type: (type_identifier) @unsupported) (function_declarator declarator: (identifier) @unsupported)]
+  (#any-of? @unsupported "if" "else" "for" "while" "switch" "return") (#set! cause "cannot read a keyword that is out of place"))

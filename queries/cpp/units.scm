@@ -7,6 +7,7 @@
 [
   (virtual_specifier) (explicit_function_specifier) (noexcept) (ref_qualifier) (abstract_function_declarator)
 ] @label
+[(lambda_capture_specifier "&" @label) (delete_expression "[" @label)]
 (base_class_clause (access_specifier) @label)
 (namespace_identifier) @unit.identifier
 (raw_string_literal) @literal
@@ -14,6 +15,7 @@
 [(reference_declarator . "&&" @ignore) (abstract_reference_declarator . "&&" @ignore)] @unit.rvalue_reference
 
 (lambda_expression) @function
+(function_definition declarator: [(operator_cast) @name (qualified_identifier) @name]) @function
 (class_specifier name: (_) @name body: (_)) @definition
 
 (for_range_loop) @branch

@@ -14,10 +14,8 @@
 [(modifier) @label (argument ["in" "out" "ref"] @label)]
 (implicit_parameter) @unit.identifier @extra.parameter
 
-[
-  (string_literal) (verbatim_string_literal) (raw_string_literal) (character_literal) (boolean_literal)
-  (null_literal) (interpolation_format_clause)
-] @literal
+[(character_literal) (boolean_literal) (null_literal) (interpolation_format_clause)] @literal
+[(string_literal) (verbatim_string_literal) (raw_string_literal)] @literal.string
 [(integer_literal) (real_literal)] @literal.number
 (interpolated_string_expression) @group @text.string
 [(string_content) (escape_sequence) (interpolation_start) (interpolation_quote)] @ignore
@@ -27,13 +25,14 @@
 [
   (method_declaration name: (_) @name body: (_)) (constructor_declaration name: (_) @name)
   (destructor_declaration name: (_) @name) (local_function_statement name: (_) @name)
-  (operator_declaration operator: _ @name)
+  (operator_declaration operator: _ @name) (conversion_operator_declaration type: (_) @name)
 ] @function
-[(lambda_expression) (anonymous_method_expression) (conversion_operator_declaration) (accessor_declaration body: (_))] @function
+[(lambda_expression) (anonymous_method_expression) (accessor_declaration body: (_))] @function
 [
   (class_declaration name: (_) @name) (struct_declaration name: (_) @name) (interface_declaration name: (_) @name)
   (record_declaration name: (_) @name) (enum_declaration name: (_) @name) (property_declaration name: (_) @name)
-  (method_declaration name: (_) @name !body)
+  (method_declaration name: (_) @name !body) (event_declaration name: (_) @name) (delegate_declaration name: (_) @name)
+  (indexer_declaration "this" @name)
 ] @definition
 [
   (parameter name: (_) @local) (implicit_parameter) @local (catch_declaration name: (_) @local)
@@ -55,3 +54,9 @@
 ((expression_statement . (invocation_expression function: (_) @_callee) @check)
   (#match? @_callee "^((Debug|Trace)\\.Assert|\\w+Exception\\.ThrowIf\\w*)$"))
 (using_directive (_) @name .) @import
+
+; Broken code that the grammar accepts
+
+((local_declaration_statement (modifier) @broken) (#any-of? @broken "public" "private" "protected" "internal")
+  (#set! cause "a field cannot stand in a method"))
+((try_statement body: (_) .) @broken (#set! cause "a try needs a catch or a finally"))

@@ -13,8 +13,10 @@
 (colon_block ":" @ignore)
 (else_if_clause) @unit.if_statement
 (variable_name (name) @unit.variable)
+(update_expression . ["++" "--"]) @unit.prefix_expression
+(namespace_use_clause ["function" "const"] @label)
 (array_element_initializer "=>" @unit.pair)
-["array" "elseif" "if" "endif" "endfor" "endforeach" "endwhile" "endswitch"] @ignore
+["array" "list" "elseif" "if" "endif" "endfor" "endforeach" "endwhile" "endswitch"] @ignore
 [
   (abstract_modifier) (final_modifier) (readonly_modifier) (reference_modifier) (static_modifier) (var_modifier)
   (visibility_modifier)
@@ -57,3 +59,12 @@
   (#eq? @name "eval"))
 (namespace_use_clause . (_) @name) @import
 ([(require_expression (_) @name) (require_once_expression (_) @name) (include_expression (_) @name) (include_once_expression (_) @name)] @import)
+
+; Broken code that the grammar accepts
+
+((expression_statement . (name) @broken) (#match? @broken "^end(if|for|foreach|while|switch)$")
+  (#set! cause "this keyword belongs to nothing"))
+((function_definition body: (_ [(namespace_definition) (namespace_use_declaration)] @broken))
+  (#set! cause "this belongs at the top of the file"))
+((method_declaration body: (_ [(namespace_definition) (namespace_use_declaration)] @broken))
+  (#set! cause "this belongs at the top of the file"))

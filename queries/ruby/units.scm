@@ -15,6 +15,7 @@
 [(block) (do_block)] @unit.block @block @end
 ["do" "end" "then"] @ignore
 [(pair [":" "=>"] @ignore) (method "=" @ignore) (singleton_method "=" @ignore)]
+[(string_array "%w(" @ignore) (symbol_array "%i(" @ignore) (call "::" @ignore) (call "." @ignore)]
 
 [(true) (false) (nil) (character)] @literal
 [(integer) (float) (rational) (complex)] @literal.number
@@ -55,6 +56,7 @@
 
 ([
   (program (identifier) @broken) (body_statement (identifier) @broken) (block_body (identifier) @broken)
-  (then (identifier) @broken) (else (identifier) @broken) (do (identifier) @broken) (call . method: (identifier) @broken)
-  ] (#any-of? @broken "end" "else" "elsif" "when" "rescue" "ensure") (#set! cause "this keyword belongs to nothing"))
+  (then (identifier) @broken) (else (identifier) @broken) (do (identifier) @broken) (call . (identifier) @broken)
+  (assignment right: (identifier) @broken) (if_modifier . (identifier) @broken)
+  ] (#any-of? @broken "end" "else" "elsif" "when" "rescue" "ensure" "then" "do" "in" "and" "or") (#set! cause "this keyword belongs to nothing"))
 ((heredoc_body (heredoc_end) @_end) @broken (#not-match? @_end "\\S") (#set! cause "the heredoc is never closed"))

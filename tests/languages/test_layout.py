@@ -90,6 +90,10 @@ def test_mangling_ruby_adds_and_removes_nothing():
         ("php", "<p>a b</p><?php c('d');", '<p>a\n  b</p>\n<?php c("d") ?>\n'),
         ("c", 'char *a = "bc";', 'char *a = "b" /* and */\n  "c";'),
         ("c", "#define A(b) b + 1 // one", "#  define A( b ) \\\n  b /* one */ +1"),
+        ("c", "int a = -1, b = +2;", "int a = - 1, b = + 2;"),
+        ("php", r"""<?php list($a) = ["b $c", 'd\'s \n'];""", r"""<?php [$a] = ["b {$c}", "d's \\n"];"""),
+        ("ruby", "a::b %q(c), %(d), %w(e), %r{f/}, :'g'", r"a.b 'c', 'd', %w[e], /f\//, :g"),
+        ("csharp", 'A($"""\n  {b} c\n  """, @"d");', 'A($"{b} c", "d");'),
         ("csharp", "var a = B(c => c);", "#region A\nvar a = B((c) => c);\n#endregion"),
     ],
 )

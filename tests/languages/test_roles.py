@@ -53,12 +53,17 @@ def test_explain_names_what_the_sample_defines(language, names):
         ("a.rs", "#[derive(B)]\n/// C.\n#[d]\nstruct A;\n#[inline]\nfn f() {}", "A f"),
         ("a.rs", "impl A for &[u8] { fn f() {} }\n#[cfg(b)]\nuse c;", "[u8] [u8].f <module>"),
         ("a.go", "type A struct{}", "A"),
+        ("a.c", "int (*f(int a))(int) {}\nchar ***g(void) {}\nCOMMAND(h) {}", "f g COMMAND.h"),
+        ("a.inl", "A::operator B() const { return 1; }", "A.operator_B"),
+        ("a.rb", "class A::B\ndef f; end\nend", "A.B A.B.f"),
+        ("a.cs", "class A { int this[int b] => 1; event C D { add {} remove {} } }", "A A.this A.D"),
         ("a.ts", "export const f = () => 1\nconst B = memo(() => 2)", "f B"),
         ("a.ts", "let a = 1, f = () => 1", "<module> f"),
     ],
 )
 def test_a_definition_owns_its_keyword_and_its_attributes(path, code, names):
-    assert {each.name for each in explain(edit(None, code, path)).functions} == {*names.split()}
+    functions = explain(edit(None, code, path)).functions
+    assert {each.name.replace(" ", "_") for each in functions} == {*names.split()}
 
 
 @pytest.mark.parametrize(
@@ -67,6 +72,12 @@ def test_a_definition_owns_its_keyword_and_its_attributes(path, code, names):
         ("go", "var a = b[1:]", "var a = b[:1]"),
         ("rust", "const A: B = 1.0;", "const A: B = 1;"),
         ("js", "a(i++)", "a(++i)"),
+        ("php", "<?php $i++;", "<?php ++$i;"),
+        ("php", r"<?php a('\n');", r'<?php a("\n");'),
+        ("php", "<?php use a;", "<?php use function a;"),
+        ("ruby", r"a '\n'", r'a "\n"'),
+        ("cpp", "auto a = [b] {};", "auto a = [&b] {};"),
+        ("cpp", "void f() { delete a; }", "void f() { delete[] a; }"),
     ],
 )
 def test_a_change_of_meaning_is_seen(language, before, after):
@@ -143,13 +154,14 @@ def test_the_note_on_importing_what_is_not_counted(language, code, hidden):
 
 PATHS = {
     None: """src/lib.rs src/contests.rs src/main/java/a/test/build/A.java
-        b/src/main/java/target/docs/A.java src/Latest.php src/Contest.cs Contests/A.cs lib/a.rb a.c""",
+        b/src/main/java/target/docs/A.java src/Latest.php src/Contest.cs Contests/A.cs lib/a.rb a.c
+        lib/graphql/schema.rb db/a/schema.rb""",
     "tests": """src/tests.rs src/a_tests.rs tests/a.rs src/test/java/A.java src/ATest.php spec/a.rb
         lib/a_spec.rb App.Tests/A.cs UnitTests/A.cs ATests.cs db/a_unittest.cc a_test.c""",
     "vendored": "deps/a/a.c vendor/a/A.php third_party/a.cc",
     "docs": """benches/a.rs examples/a.rs""",
     "generated": """target/debug/a.rs target/A.java A.Designer.cs obj/A.cs a.pb.cc a.pb.h db/schema.rb
-        cmake-build-debug/a.cpp""",
+        cmake-build-debug/a.cpp app/db/queue_schema.rb""",
 }
 
 

@@ -36,7 +36,22 @@ CONFLICT = "<<<<<<< HEAD\na();\n=======\nb();\n>>>>>>> other"
         ("ruby", "a(1, , 2)", 2),
         ("c", "a();\nb(c)\nd(e);", 4),
         ("c", "a(b c);", 2),
+        ("c", "a = NULL\nb = 1;", 2),
+        ("c", "char *a = NULL // b\nchar *c;", 2),
+        ("c", "if (a) return NO_ROOM\nb(c, d);", 2),
+        ("c", "switch (a) {\ncase 1: break\ncase 2: b();\n}", 3),
+        ("c", "word32 a\nunsigned char b[2];", 2),
+        ("c", "a(b)\nPOOL_FREE(c);", 3),
+        ("c", "Pool_Free(a)\nb = c;", 3),
+        ("cpp", "Status a\nif (b) { c(); }", 2),
+        ("cpp", "delete a\ndelete b;", 2),
+        ("cpp", "size_t a = b.c()\nASSERT_LT(d, a);", 2),
         ("cpp", "int a = 1\nint b = 2;", 2),
+        ("php", "foreach ($a as $b) c();\nendforeach;", 3),
+        ("php", "use A\\B;", 2),
+        ("ruby", "a\nand b", 3),
+        ("csharp", "a();\npublic int b;", 3),
+        ("csharp", "try { a(); }", 2),
         ("csharp", "a();\nb = ;", 3),
     ],
 )
@@ -62,6 +77,22 @@ def test_broken_code_gets_its_line_and_no_number(language, code, line):
         ("ruby", "a(:$')", "a(:b)"),
         ("c", "va_arg(a, struct b *);", "g(a, b, c, d, e);"),
         ("c", "list_for_each(a) { b(); }", "g(a); { b(); }"),
+        ("c", "LOCK_ALL\nif (a) { b(); }", "c; if (a) { b(); }"),
+        ("c", "LOCK(a)\nwhile (b) { c(); }", "g(a); while (b) { c(); }"),
+        ("c", "switch (a) { case 1 ... 3: b(); }", "switch (a) { case 1 + 3: b(); }"),
+        ("c", "a = &&b; goto *a;", "a = &b; c; *a;"),
+        ("c", "{ a(); b: }", "{ a(); b: ; }"),
+        ("c", "#if 0\nit is\n#if A\nno code\n#endif\n#endif", "a; b; c; d; e; f; g; h; i; j;"),
+        ("cpp", "struct A { void g()\n  LOCKS(b); };", "struct A { void g() LOCKS(b); };"),
+        ("cpp", "struct A { B c\n  GUARDED_BY(d); };", "struct A { B c GUARDED_BY(d); };"),
+        ("cpp", "ONE(a)\n#if B == 1\nTWO(c)\n#endif", "g(a); g(b, c, d, e); g(c);"),
+        ("cpp", "a = ONE_PART\n  OTHER_PART;", "a = ONE_PART OTHER_PART;"),
+        ("cpp", "class A { public slots: void g(); };", "class A { public: private: void g(); };"),
+        ("cpp", "a = typeid(int).name();", "a = g(b, c).name();"),
+        ("csharp", "if (async) G(async: true);", "if (a) G(a: true);"),
+        ("csharp", "*a++ = 1;", "*a = -1;"),
+        ("csharp", "#if false\nnot, code\n#endif", "a(b, c, d, e);"),
+        ("php", "(void) a();", "(int) a();"),
         ("cpp", "a = unsigned(b) + c.operator<<(d);", "a = g(b) + c.h(d);"),
         ("cpp", "struct A { void g(B b = {}); };", "struct A { void g(B b = 1); };"),
     ],
@@ -113,6 +144,19 @@ def test_awkward_files(language):
     assert units(function(language, "a(" + "(" * 2000 + "b" + ")" * 2000 + ");")) == 0
     assert units(function(language, "a(b" + " + b" * 2000 + ");")) == 4000
     assert units(function(language, "a(" * 2000)) == "syntax_error"
+
+
+@pytest.mark.parametrize(
+    ("language", "code"),
+    [
+        ("c", "a();\nelse b();"),
+        ("cpp", "@interface A : NSObject\n@end"),
+        ("csharp", "A<" * 50_000 + "B" + ">" * 50_000 + " c;"),
+    ],
+    ids=["keyword", "objective-c", "nested types"],
+)
+def test_what_may_be_valid_is_unsupported(language, code):
+    assert count(function(language, code), language=language).status == "unsupported"
 
 
 @pytest.mark.parametrize("language", ["c", "cpp", "csharp"])
