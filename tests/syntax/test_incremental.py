@@ -4,6 +4,7 @@ import inspect
 import json.decoder
 import string
 import textwrap
+from functools import partial
 from random import Random
 
 import pytest
@@ -13,7 +14,7 @@ from parsimony_ts._lru import Lru
 from parsimony_ts._measure.alignment import common_length
 from parsimony_ts._measure.script import Script
 from parsimony_ts._syntax import counters
-from tests.syntax.judge import python_engine, verdict
+from tests.syntax.judge import Comparison, python_engine, verdict
 from tests.syntax.programs import damaged, program
 
 MODULES = [inspect.getsource(module).encode() for module in (json.decoder, string, textwrap)]
@@ -112,6 +113,68 @@ def test_edits_at_the_edges_of_blocks(old, new, expected):
     base = engine.parse(FUNCTION)
     edited, _ = outcome(lambda: engine.parse(FUNCTION.replace(old, new), base))
     assert (edited and numbers(Script("", base, edited))) == expected
+
+
+CLAUSES = [
+    ["if a:", "elif b:", "elif c:  # why:", "else:"],
+    ["try:", "except E as e:", "except:", "else :", "finally:"],
+    ["try:", "except* E:", "finally:"],
+    ["async for a in b:", "else:"],
+    ["while (a,\n  b):", "else:"],
+    ["@d\0", "@e(lambda: 1)\0", "def f(a=[]) -> b or c:"],
+    ["@d\0", "class A(B):"],
+    ["with a as b:"],
+]
+SIMPLE = [
+    "pass",
+    "'doc'",
+    "('doc')",
+    "'a'.b",
+    "a; b",
+    "match = case",
+    "if a: b",
+    "a = \\\n b",
+    "f'{a}#'",
+    "#",
+]
+
+
+def nested_lines(random, indent, depth):
+    for _ in range(random.choice([1, 1, 2])):
+        if not depth or random.random() < 0.3:
+            yield indent + random.choices(SIMPLE, [9, 9, 1, 1, 3, 3, 1, 3, 3, 1])[0]
+        elif random.random() < 0.1:
+            yield from (indent + "match a, b:", indent + " case [c] if d:")
+            yield from nested_lines(random, indent + "  ", depth - 1)
+        else:
+            for number, header in enumerate(random.choice(CLAUSES)):
+                if not number or header.startswith(("def", "class", "fin")) or random.random() < 0.6:
+                    yield indent + header.rstrip("\0")
+                    if not header.endswith("\0"):
+                        yield from nested_lines(random, indent + random.choice([" ", "\t"]), depth - 1)
+
+
+def check_rearranged_lines(seed, rounds):
+    """Lines that are each valid somewhere are moved, dropped and indented. Returns the valid edits."""
+    random, engine, comparison, valid = Random(seed), python_engine(), Comparison(), 0
+    for _ in range(rounds):
+        lines = ["def g():", *nested_lines(random, " ", 2)]
+        base = outcome(lambda lines=lines: engine.parse("\n".join(lines).encode()))[0]
+        at, other = random.randrange(1, len(lines)), random.choice(lines)
+        moved = other.removesuffix(other.lstrip()) + lines[at].lstrip()
+        lines[at : at + 1] = random.choice([[], [other], [other, lines[at]], [moved]])
+        source = "\n".join(lines).encode()
+        expected = verdict(source)
+        assert not comparison.fault(partial(engine.parse, source, base), expected), source
+        if base and expected:
+            edited = engine.parse(source, base)
+            assert numbers(Script("", base, edited)) == plainly(base, edited), source
+            valid += 1
+    return valid
+
+
+def test_lines_nest_and_follow_one_another_as_python_allows():
+    assert 25 < check_rearranged_lines(0, 200) < 175
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,20 @@
-"""Python's engine. It keeps a tree for each piece of a file, and has CPython check every new piece."""
+"""Python's engine. It cuts a file into pieces, and counts the lines in which two of them differ."""
 
 import io
 import tokenize
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate, compress, count, islice
+from operator import ne
 from pathlib import Path
 from typing import NamedTuple
 
-from tree_sitter import Query
+from tree_sitter import Node, Query
 
 from parsimony_ts._errors import RejectedError
-from parsimony_ts._languages.python import grammar, splices
+from parsimony_ts._languages.python import grammar
+from parsimony_ts._languages.python.lines import BLOCK_END, TAIL, Layout, Line, Lines, Place
 from parsimony_ts._languages.python.outline import Origins, Outliner
 from parsimony_ts._languages.python.pieces import Piece
 from parsimony_ts._languages.python.statements import Statements, is_sound, total
@@ -28,6 +30,7 @@ from parsimony_ts._syntax.versions import END, Excerpt, Located, Range, Unit, Ve
 _OBJECT_BYTES = 1000
 _UNIT_BYTES = 24
 _LOCATED_BYTES = 220
+_PLACE_BYTES = 150
 
 
 class _Closing(NamedTuple):
@@ -37,7 +40,7 @@ class _Closing(NamedTuple):
 
 
 class PythonEngine:
-    """Each piece has a tree of its own, parsed when its units are first needed. Not thread-safe."""
+    """Nothing is parsed until its units are needed. Not thread-safe."""
 
     weight = 2
 
@@ -45,95 +48,122 @@ class PythonEngine:
         share = memory // 16
         self.checks = described.roles["check"]
         self._outliner = Outliner(3 * share)
-        self._trees: Lru[Piece, Parsed] = Lru(5 * share)
+        self._lines = Lines(4 * share)
+        self._layouts: Lru[Piece, tuple[Layout | None]] = Lru(share)
+        self._trees: Lru[Piece, Parsed] = Lru(3 * share)
         # Most edited trees are never wanted again, and must not push out those of the bases.
         self._edited_trees: Lru[Piece, Parsed] = Lru(share)
-        self._statements = Statements(folder, described.roles, 2 * share)
+        # A line that is placed has most often just been counted.
+        self._line_tree = lru_cache(256)(lambda code: grammar.parse(code).tree.root_node)
+        self._statements = Statements(folder, described.roles)
         self._excerpts: Lru[Piece, Excerpt] = Lru(share)
-        # An edit's splice is wanted twice in quick succession: to check it, and to count it.
-        self._splice = lru_cache(8)(self._find_splice)
         self._located: Lru[Piece, list[Located]] = Lru(share)
         self._tags: Lru[Piece, TagIndex] = Lru(share)
         self._review = cache(lambda: Query(grammar.LANGUAGE, (folder / described.review).read_text("utf-8")))
 
     def parse(self, source: bytes, earlier: Version | None = None) -> Version:
         if isinstance(earlier, PythonVersion):
-            return PythonVersion(
-                self, *self._outliner.revise(earlier.pieces, _text(source), self._is_spliced)
-            )
+            return PythonVersion(self, *self._outliner.revise(earlier.pieces, _text(source), self._proven))
         return PythonVersion(self, self._outliner.outline(_text(source)), {})
 
-    def contrast(self, old: Piece, new: Piece) -> tuple[Excerpt, Excerpt] | None:
-        """The units of just the statements that differ, if the edit can be narrowed to them."""
-        runs = self._runs(old, new)
-        after = runs and self._statements.excerpt_run(new.text, runs[1])
-        before = runs and after and self._statements.excerpt_run(old.text, runs[0])
-        return (before, after) if before and after else None
+    def layout(self, piece: Piece, *, valid: bool = True) -> Layout | None:
+        if known := self._layouts.get(piece):
+            return known[0]
+        layout = self._lines.layout(piece, valid=valid)
+        if layout or valid:
+            size = 2 * len(piece.text) + _PLACE_BYTES * len(layout.order if layout else ())
+            self._layouts.put(piece, (layout,), size)
+        return layout
 
-    def locate_contrast(self, old: Piece, new: Piece) -> tuple[list[Located], list[Located]] | None:
-        if not (runs := self._runs(old, new)):
-            return None
-        before, after = map(self._statements.locate_run, (old.text, new.text), runs)
-        return None if before is None or after is None else (before, after)
+    def units(self, lines: Iterable[Line]) -> Excerpt:
+        return total([line.excerpt or self._count(line) for line in lines])
 
-    def _runs(self, old: Piece, new: Piece) -> tuple[splices.Siblings, splices.Siblings] | None:
-        splice = self._splice(old, new)
-        if splice is None:
-            return None
-        root = self._parsed(new, old).tree.root_node
-        run = splices.inserted(splice, root) if is_sound(new.text, root) else None
-        return (splice.replaced, run) if run else None
+    def place(self, lines: Iterable[Line], places: Iterable[Place]) -> list[Located]:
+        located = []
+        for line, (source, offset, statement, owner) in zip(lines, places, strict=True):
+            own = source.located if source.located is not None else self._place(source)
+            offset -= len(source.form.before)
+            if line is BLOCK_END:
+                last = offset + max(each.end for each in own)
+                located.append(Located(END, last, last, statement, owner))
+                continue
+            simple = line.is_simple
+            located += [
+                Located(
+                    each.unit,
+                    each.start + offset,
+                    each.end + offset,
+                    each.statement + offset if simple else statement,
+                    owner,
+                    each.role,
+                )
+                for each in own
+            ]
+        return located
 
     def excerpt(self, piece: Piece, origin: Piece | None) -> Excerpt:
         excerpt = self._excerpts.get(piece)
         if excerpt is None:
-            excerpt = self._statements.excerpt(piece.code, self._parsed(piece, origin).tree.root_node)
+            if layout := self.layout(piece):
+                excerpt = self.units(layout.order)
+            else:
+                excerpt = self._statements.excerpt(piece.code, self._root(piece, origin), docstring=True)
             self._excerpts.put(piece, excerpt, len(piece.text) + _UNIT_BYTES * len(excerpt.units))
         return excerpt
 
     def locate(self, piece: Piece) -> list[Located]:
         located = self._located.get(piece)
         if located is None:
-            located = self._statements.locate(piece.code, self._parsed(piece, None).tree.root_node)
+            if layout := self.layout(piece):
+                located = self.place(*layout)
+            else:
+                located = self._statements.locate(piece.code, self._root(piece, None), docstring=True)
             self._located.put(piece, located, len(piece.text) + _LOCATED_BYTES * len(located))
         return located
 
     def class_name(self, opening: Piece) -> str:
         return next(place.owner for place in reversed(self.locate(opening)) if place.unit == "Pass")
 
-    def tags(self, piece: Piece) -> TagIndex:
+    def tags(self, piece: Piece, origin: Piece | None) -> TagIndex:
         """None come from a tree that cannot be trusted."""
         index = self._tags.get(piece)
         if index is None:
-            code, root = piece.code, self._parsed(piece, None).tree.root_node
+            code, root = piece.code, self._root(piece, origin)
             index = TagIndex(
                 find_tags(self._review(), root, code, 0, len(code)) if is_sound(code, root) else ()
             )
             self._tags.put(piece, index, len(piece.text) + _LOCATED_BYTES * len(index.tags))
         return index
 
-    def _is_spliced(self, old: Piece, new: Piece) -> bool:
-        splice = self._splice(old, new)
-        return splice is not None and splices.is_shallow(splice.fragment, new)
+    def _proven(self, old: Iterable[Piece], new: Iterable[Piece]) -> list[Piece]:
+        for piece in old:  # so that their lines are known to be valid
+            self.layout(piece)
+        return [piece for piece in new if self.layout(piece, valid=False)]
 
-    def _find_splice(self, old: Piece, new: Piece) -> splices.Splice | None:
-        if old.opens or new.opens or old.indent != new.indent:
-            return None
-        root = self._parsed(old, None).tree.root_node
-        splice = splices.narrow(old.text, root, new.text) if is_sound(old.text, root) else None
-        return splice if splice and self._outliner.known(splice.fragment) else None
+    def _count(self, line: Line) -> Excerpt:
+        excerpt = self._statements.excerpt(line.code, self._line_tree(line.code), docstring=False)
+        if not line.is_simple:
+            decisions = 0 if line.form is TAIL else excerpt.decisions - line.form.other_decisions
+            excerpt = Excerpt(excerpt.units[line.own(excerpt.units)], decisions, excerpt.fallback)
+        line.excerpt = excerpt
+        return excerpt
+
+    def _place(self, line: Line) -> list[Located]:
+        located = self._statements.locate(line.code, self._line_tree(line.code), docstring=False)
+        line.located = located[line.own([each.unit for each in located])]
+        return line.located
 
     def _tree(self, piece: Piece) -> Parsed | None:
         return self._trees.get(piece) or self._edited_trees.get(piece)
 
-    def _parsed(self, piece: Piece, origin: Piece | None) -> Parsed:
+    def _root(self, piece: Piece, origin: Piece | None) -> Node:
         parsed = self._tree(piece)
         if parsed is None:
             earlier = self._tree(origin) if origin else None
             parsed = grammar.parse(piece.code, earlier)
             trees = self._edited_trees if earlier else self._trees
             trees.put(piece, parsed, TREE_BYTES_PER_BYTE * len(piece.text) + _OBJECT_BYTES)
-        return parsed
+        return parsed.tree.root_node
 
 
 class PythonVersion:
@@ -166,12 +196,12 @@ class PythonVersion:
 
     def contrast(self, parts: Range, later: Version, later_parts: Range) -> tuple[Excerpt, Excerpt]:
         assert isinstance(later, PythonVersion)
-        match self.parts[slice(*parts)], later.parts[slice(*later_parts)]:
-            case [Piece() as old], [Piece() as new] if narrowed := self._engine.contrast(old, new):
-                left, right = self._noting_fallback(narrowed[0]), later._noting_fallback(narrowed[1])
-            case _:
-                left, right = self.excerpt(*parts), later.excerpt(*later_parts)
-        return self._with_mentions(left), self._with_mentions(right)
+        old, new = self._lines(*parts), later._lines(*later_parts)
+        start, end = _shared(old, new)
+        left, right = (self._engine.units(side[start : len(side) - end]) for side in (old, new))
+        return self._with_mentions(self._noting_fallback(left)), self._with_mentions(
+            later._noting_fallback(right)
+        )
 
     def locate(self, start: int, stop: int) -> list[Located]:
         return [place for index in range(start, stop) for place in self._locate(index)]
@@ -180,9 +210,16 @@ class PythonVersion:
         self, parts: Range, later: Version, later_parts: Range
     ) -> tuple[list[Located], list[Located]]:
         assert isinstance(later, PythonVersion)
-        match self.parts[slice(*parts)], later.parts[slice(*later_parts)]:
-            case [Piece() as old], [Piece() as new] if narrowed := self._engine.locate_contrast(old, new):
-                return self._shifted(narrowed[0], parts[0]), later._shifted(narrowed[1], later_parts[0])
+        match [self._layout(index) for index in range(*parts)], [*map(later._layout, range(*later_parts))]:
+            case [Layout() as old], [Layout() as new]:
+                # A line on each side stays, so that an edit can be shown at a statement's bounds.
+                owned = ([(line, place[3]) for line, place in zip(*side, strict=True)] for side in (old, new))
+                start, end = (max(size - 1, 0) for size in _shared(*owned))
+                left, right = (
+                    self._engine.place(order[start : len(order) - end], places[start : len(order) - end])
+                    for order, places in (old, new)
+                )
+                return self._shifted(left, parts[0]), later._shifted(right, later_parts[0])
         return self.locate(*parts), later.locate(*later_parts)
 
     def tags(self, low: int, high: int, roles: Sequence[str] = ()) -> list[Tag]:
@@ -204,7 +241,7 @@ class PythonVersion:
                     tag.name,
                     outer if tag.parent == TOP else tag.parent + offset,
                 )
-                for tag in self._engine.tags(piece).reaching(first, stop)
+                for tag in self._engine.tags(piece, self._origins.get(piece)).reaching(first, stop)
                 if not roles or tag.role in roles
             ]
         return tags
@@ -217,6 +254,18 @@ class PythonVersion:
     @cached_property
     def ends(self) -> list[int]:
         return list(accumulate(len(part.text) if isinstance(part, Piece) else 0 for part in self.parts))
+
+    def _layout(self, index: int) -> Layout | None:
+        part = self.parts[index]
+        return self._engine.layout(part) if isinstance(part, Piece) and not part.opens else None
+
+    def _lines(self, start: int, stop: int) -> list[Line]:
+        """A part that has no layout of its own counts as one line."""
+        lines = []
+        for index in range(start, stop):
+            layout = self._layout(index)
+            lines += layout.order if layout else [Line(b"", excerpt=self.excerpt(index, index + 1))]
+        return lines
 
     def _with_mentions(self, excerpt: Excerpt) -> Excerpt:
         return Excerpt(*excerpt[:3], [*mentions(excerpt.units, self._engine.checks)])
@@ -303,6 +352,14 @@ def _with_closings(pieces: list[Piece]) -> Iterator[Piece | _Closing]:
         yield piece
     if opening:
         yield _Closing(opening)
+
+
+def _shared(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """How many lines both start with, and how many of the rest both end with."""
+    shorter = min(len(old), len(new))
+    start = next(compress(count(), map(ne, old, new)), shorter)
+    end = next(compress(count(), map(ne, reversed(old), reversed(new))), shorter)
+    return start, min(end, shorter - start)
 
 
 def _stand_in(units: Sequence[Unit]) -> int:

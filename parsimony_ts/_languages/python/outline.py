@@ -1,23 +1,23 @@
 """The valid pieces of a version, from scratch or from those of an earlier version."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import host, validity
-from parsimony_ts._languages.python.pieces import Piece, cut, is_valid, surely_valid
+from parsimony_ts._languages.python.pieces import JOKE, Piece, cut, is_valid, surely_valid
 from parsimony_ts._lru import Lru
 
 # After a wrong cut, how many top-level statements to try as one piece before taking all that are left.
 _MERGES = (1, 2, 4)
-# This future import swaps `!=` for `<>` in the rest of its file.
-_JOKE = b"barry_as_FLUFL"
+# A shorter piece may well have a twin elsewhere in its file.
+_DISTINCTIVE = 12
 _JOKE_IMPORT = re.compile(rb"(?m)^from +__future__ +import[\w\s,(]{0,500}barry_as_FLUFL")
 
 # For a new piece, the piece of the earlier version that it is best taken as an edit of.
 Origins = dict[Piece, Piece]
-# A cheap way to show that an edit of a valid piece is valid. False only means that it cannot tell.
-Proof = Callable[[Piece, Piece], bool]
+# Given valid pieces and some that replace them, those of the latter that it can cheaply show to be valid.
+Prover = Callable[[Iterable[Piece], Iterable[Piece]], Iterable[Piece]]
 
 
 class Outliner:
@@ -28,7 +28,7 @@ class Outliner:
         self._last_invalid: Piece | None = None  # A failed revision meets it again at once.
 
     def outline(self, text: bytes) -> list[Piece]:
-        if _JOKE in text:
+        if JOKE in text:
             _check(text, 0)
             return [Piece(text)]
         statements: list[list[Piece]] = []
@@ -57,37 +57,38 @@ class Outliner:
             index += taken
         return pieces
 
-    def revise(self, earlier: Sequence[Piece], text: bytes, proves: Proof) -> tuple[list[Piece], Origins]:
-        """Cut again only between the first and the last piece that changed."""
-        first, start = 0, 0
-        while first < len(earlier) and text.startswith(earlier[first].text, start):
-            start += len(earlier[first].text)
-            first += 1
-        stop, end = len(earlier), len(text)
-        while stop > first and text.endswith(earlier[stop - 1].text, start, end):
-            stop -= 1
-            end -= len(earlier[stop].text)
-        # One unchanged piece on each side joins in, so that the two outer cuts are known to be sound.
-        if first:
-            first -= 1
-            start -= len(earlier[first].text)
-        if stop < len(earlier):
-            end += len(earlier[stop].text)
-            stop += 1
-        following = earlier[stop].indent if stop < len(earlier) else b""
-        window = text[start:end]
-        pieces = cut(window, earlier[first].indent, following)
-        if pieces and _JOKE not in window:
-            origins = _origins(earlier[first:stop], pieces)
-            for piece, origin in origins.items():
-                if not self._valid.get(piece) and proves(origin, piece):
-                    self._accept(piece)
-            if valid := self._all_valid(pieces):
-                return [*earlier[:first], *valid, *earlier[stop:]], origins
-        pieces = self.outline(text)
-        return pieces, _origins(earlier, pieces)
+    def revise(self, earlier: Sequence[Piece], text: bytes, prover: Prover) -> tuple[list[Piece], Origins]:
+        """Cut again only around the pieces that changed."""
+        pieces: list[Piece] = []
+        origins: Origins = {}
+        index = start = 0
+        while True:
+            kept = index
+            while index < len(earlier) and text.startswith(known := earlier[index].text, start):
+                start += len(known)
+                index += 1
+            pieces += earlier[kept:index]
+            if index == len(earlier) and start == len(text):
+                return pieces, origins
+            # One unchanged piece on each side joins in, so that the two outer cuts are known to be sound.
+            stop, end = _next_unchanged(earlier, index, text, start)
+            old = [*pieces[-1:], *earlier[index:stop]]
+            window = text[start - (len(pieces.pop().text) if pieces else 0) : end]
+            new = cut(window, old[0].indent, earlier[stop].indent if stop < len(earlier) else b"")
+            if not new or JOKE in window or not (valid := self._proven(old, new, prover)):
+                pieces = self.outline(text)
+                return pieces, _origins(earlier, pieces)
+            pieces += valid
+            origins |= _origins(old, valid)
+            index, start = stop, end
 
-    def known(self, piece: Piece) -> Piece | None:
+    def _proven(self, old: list[Piece], new: list[Piece], prover: Prover) -> list[Piece] | None:
+        if unknown := [piece for piece in new if not self._valid.get(piece)]:
+            for piece in prover(set(old).difference(new), unknown):
+                self._accept(piece)
+        return self._all_valid(new)
+
+    def _known(self, piece: Piece) -> Piece | None:
         """The piece, as the object that other versions already share, if it is valid."""
         if known := self._valid.get(piece):
             return known
@@ -103,10 +104,21 @@ class Outliner:
     def _all_valid(self, pieces: list[Piece]) -> list[Piece] | None:
         valid = []
         for piece in pieces:
-            if not (known := self.known(piece)):
+            if not (known := self._known(piece)):
                 return None
             valid.append(known)
         return valid
+
+
+def _next_unchanged(earlier: Sequence[Piece], changed: int, text: bytes, start: int) -> tuple[int, int]:
+    """The index and the offset just past some later piece that `text` still has, or else the ends of both."""
+    step = 1
+    while changed + step < len(earlier):
+        known = earlier[changed + step].text
+        if len(known) >= _DISTINCTIVE and (at := text.find(known, start)) >= 0:
+            return changed + step + 1, at + len(known)
+        step += 1 + step // 4
+    return len(earlier), len(text)
 
 
 def _origins(earlier: Sequence[Piece], pieces: Sequence[Piece]) -> Origins:

@@ -25,6 +25,8 @@ _UNSAFE_IN_MEMBER = re.compile(rb"\n(?:except|finally|[ \t]{99})")
 _BATCH_BYTES = 12_000
 _BACKSLASH, _AT = b"\\@"
 
+# This future import swaps `!=` for `<>` in the rest of its file.
+JOKE = b"barry_as_FLUFL"
 # Stands for the members in the piece that opens a class.
 STAND_IN = b"pass\n"
 

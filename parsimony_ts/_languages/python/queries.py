@@ -61,7 +61,7 @@ class Classifier:
         """Raises `MisreadError` where the tree cannot be trusted."""
         marks = Marks(source, statement)
         offset, end = statement.byte_range
-        blocks = blocks_of(statement)
+        blocks = list(_blocks(statement)) if statement.type in grammar.COMPOUND else []
         if end - offset > MAX_DEPTH and deeper_than(statement, MAX_DEPTH, {}):
             raise MisreadError
         if statement.type == "case_clause":
@@ -73,10 +73,6 @@ class Classifier:
             offset = block.end_byte
         self._units.run(marks, offset, end)
         return marks
-
-
-def blocks_of(statement: Node) -> list[Node]:
-    return list(_blocks(statement)) if statement.type in grammar.COMPOUND else []
 
 
 def _blocks(node: Node) -> Iterator[Node]:

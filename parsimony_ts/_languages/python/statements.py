@@ -1,9 +1,9 @@
-"""A tree to its units. Each statement is queried once, and remembered by its text."""
+"""A tree to its units. The queries run over one statement at a time."""
 
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, zip_longest
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,10 +12,8 @@ from tree_sitter import Node
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import fallback
 from parsimony_ts._languages.python.marks import MisreadError, Span
-from parsimony_ts._languages.python.queries import Classifier, blocks_of
-from parsimony_ts._languages.python.splices import Siblings
-from parsimony_ts._languages.python.units import identifier, is_docstring
-from parsimony_ts._lru import Lru
+from parsimony_ts._languages.python.queries import Classifier
+from parsimony_ts._languages.python.units import is_docstring
 from parsimony_ts._syntax import counters
 from parsimony_ts._syntax.trees import children
 from parsimony_ts._syntax.versions import END, Excerpt, Located, Unit, qualified
@@ -25,60 +23,29 @@ _HIGHLIGHTED_WHOLE = ("string", "concatenated_string", "dotted_name", "not in", 
 # Indentation that the grammar measures differently from CPython: a backslash in it, a tab after a space, or
 # more columns than fit in 16 bits.
 _ODD_INDENTATION = re.compile(rb"\n(?:[ \t\f]*+\\\n|(?=[ \t\f]*+[^\s#])(?:[ \t\f]*? \t|[ \t\f]{8000}))")
-# A larger statement is put together again from those inside it, so nesting cannot multiply memory.
-_MAX_REMEMBERED = 4096
-_UNIT_BYTES = 40
-_PLACED_BYTES = 200
-
-# A unit, its span from the start of its statement, and its role.
-_Placed = tuple[Unit, int, int, str]
+_PASS = Excerpt(("Pass",), 0)
 
 
 class Statements:
-    def __init__(self, folder: Path, roles: Mapping[str, Sequence[str]], memory: int) -> None:
+    """With `docstring`, a source may open with one."""
+
+    def __init__(self, folder: Path, roles: Mapping[str, Sequence[str]]) -> None:
         # A statement that is placed has most often just been counted.
         self._classify = lru_cache(256)(Classifier(folder).classify)
         self._roles = {kind: role for role, kinds in roles.items() for kind in kinds}
-        self._placed: Lru[tuple[int, bytes], list[list[_Placed]]] = Lru(memory // 2)
-        self._statements: Lru[tuple[int, bytes], Excerpt] = Lru(memory)
 
-    def excerpt(self, source: bytes, root: Node) -> Excerpt:
-        try:
-            return self._excerpt_statements(
-                source, children(_trusted(source, root)), docstring=True, end=False
-            )
-        except (MisreadError, RecursionError):
-            return _as_excerpt(_count_module(source))
-
-    def locate(self, source: bytes, root: Node) -> list[Located]:
+    def excerpt(self, source: bytes, root: Node, *, docstring: bool) -> Excerpt:
         try:
             statements = children(_trusted(source, root))
-            return self._locate_statements(source, statements, root, "", docstring=True, end=False)
+            return self._excerpt_statements(source, statements, docstring=docstring, end=False)
         except (MisreadError, RecursionError):
-            return self._from_fallback(_count_module(source), "")
+            return _as_excerpt(_count_module(source, docstring))
 
-    def excerpt_run(self, source: bytes, run: Siblings) -> Excerpt | None:
-        """Part of a tree that `is_sound`. None if only the whole can be counted."""
-        docstring = run.first and run.block.parent is not None and run.block.parent.type in _DEFINITIONS
+    def locate(self, source: bytes, root: Node, *, docstring: bool) -> list[Located]:
         try:
-            return self._excerpt_statements(source, run.statements, docstring=docstring, end=run.last)
+            return self._locate_block(source, _trusted(source, root), "", docstring=docstring, end=False)
         except (MisreadError, RecursionError):
-            return None
-
-    def locate_run(self, source: bytes, run: Siblings) -> list[Located] | None:
-        """As `excerpt_run`, with places."""
-        owner, node = "", run.block.parent
-        docstring = run.first and node is not None and node.type in _DEFINITIONS
-        while node:
-            if node.type in _DEFINITIONS and (name := node.child_by_field_name("name")):
-                owner = qualified(identifier(source[name.start_byte : name.end_byte]), owner)
-            node = node.parent
-        try:
-            return self._locate_statements(
-                source, run.statements, run.block, owner, docstring=docstring, end=run.last
-            )
-        except (MisreadError, RecursionError):
-            return None
+            return self._from_fallback(_count_module(source, docstring), "")
 
     def _excerpt_statements(
         self, source: bytes, statements: list[Node], *, docstring: bool, end: bool
@@ -89,17 +56,8 @@ class Statements:
         return total([*excerpts, Excerpt((END,), 0)] if end and excerpts else excerpts)
 
     def _excerpt_statement(self, source: bytes, statement: Node) -> Excerpt:
-        start, end = statement.byte_range
-        if end - start > _MAX_REMEMBERED:
-            return self._query_statement(source, statement)
-        key = (statement.kind_id, source[start:end])
-        excerpt = self._statements.get(key)
-        if excerpt is None:
-            excerpt = self._query_statement(source, statement)
-            self._statements.put(key, excerpt, end - start + _UNIT_BYTES * len(excerpt.units))
-        return excerpt
-
-    def _query_statement(self, source: bytes, statement: Node) -> Excerpt:
+        if statement.type == "pass_statement":  # It stands for the block of every line that opens one.
+            return _PASS
         counters["queried_statements"] += 1
         try:
             marks = self._classify(source, statement)
@@ -118,10 +76,10 @@ class Statements:
             return _as_excerpt(_count_statement(source, statement))
         return Excerpt(tuple(units), decisions, fell_back)
 
-    def _locate_statements(
-        self, source: bytes, nodes: list[Node], block: Node, owner: str, *, docstring: bool, end: bool
+    def _locate_block(
+        self, source: bytes, block: Node, owner: str, *, docstring: bool, end: bool
     ) -> list[Located]:
-        statements = [self._locate_statement(source, statement, owner) for statement in nodes]
+        statements = [self._locate_statement(source, statement, owner) for statement in children(block)]
         if docstring and statements and is_docstring(tuple(place.unit for place in statements[0][:2])):
             del statements[0]
         located = [*chain.from_iterable(statements)]
@@ -133,38 +91,20 @@ class Statements:
     def _locate_statement(self, source: bytes, statement: Node, outer: str) -> list[Located]:
         located: list[Located] = []
         try:
-            stretches, at, owner = self._own_units(source, statement), statement.start_byte, outer
+            marks, at, owner = self._classify(source, statement).in_order(), statement.start_byte, outer
             if statement.type in _DEFINITIONS:
-                owner = qualified(outer, stretches[0][0][0].partition(" ")[2])
-            for own, block in zip_longest(stretches, blocks_of(statement)):
-                for unit, start, end, role in own:
-                    # An `elif` ends just where its last block does.
-                    located.append(
-                        located[-1] if unit == END else Located(unit, at + start, at + end, at, owner, role)
-                    )
-                if block:
-                    located += self._locate_statements(
-                        source, children(block), block, owner, **_block_form(statement)
-                    )
+                owner = qualified(outer, str(marks[0][1]).partition(" ")[2])
+            for _, unit, shown in marks:
+                if unit is None:
+                    assert isinstance(shown, Node)
+                    located += self._locate_block(source, shown, owner, **_block_form(statement))
+                elif unit == END:  # An `elif` ends just where its last block does.
+                    located.append(located[-1])
+                else:
+                    located.append(Located(unit, *_highlight(shown), at, owner, self._role(unit)))
         except MisreadError:
             return self._from_fallback(_count_statement(source, statement), outer)
         return located
-
-    def _own_units(self, source: bytes, statement: Node) -> list[list[_Placed]]:
-        """Those before, between and after its blocks."""
-        at, end = statement.byte_range
-        key = (statement.kind_id, source[at:end])
-        stretches = self._placed.get(key)
-        if stretches is None:
-            stretches, marks = [[]], self._classify(source, statement).in_order()
-            for _, unit, shown in marks:
-                if unit is None:
-                    stretches.append([])
-                else:
-                    low, high = _highlight(shown)
-                    stretches[-1].append((unit, low - at, high - at, self._role(unit)))
-            self._placed.put(key, stretches, end - at + _PLACED_BYTES * len(marks))
-        return stretches
 
     def _from_fallback(self, counted: fallback.Counted, outer: str) -> list[Located]:
         return [
@@ -177,6 +117,8 @@ class Statements:
 
 
 def total(excerpts: list[Excerpt]) -> Excerpt:
+    if len(excerpts) == 1:
+        return excerpts[0]
     units: list[Unit] = []
     decisions, fell_back = 0, False
     for excerpt in excerpts:
@@ -221,11 +163,11 @@ def _highlight(shown: Node | Span) -> Span:
     return shown.byte_range
 
 
-def _count_module(source: bytes) -> fallback.Counted:
+def _count_module(source: bytes, docstring: bool) -> fallback.Counted:
     # Only the members of a class are handed in indented, and they start with code.
     indented = re.match(rb"[ \t]+[^\s#\\]", source) is not None
     try:
-        return fallback.count(source, 0, indented=indented, module=True)
+        return fallback.count(source, 0, indented=indented, module=docstring)
     except SyntaxError as error:
         raise RejectedError("unsupported", 1, f"Python's parsers disagree: {error.msg}") from None
 

@@ -1,0 +1,274 @@
+"""A piece as logical lines, in the order of their units.
+
+Apart from the ends of blocks, a line's units follow from its own text. So does its validity, apart from
+how lines may nest and follow one another. So each distinct line is checked, parsed and queried only once.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
+
+from parsimony_ts._errors import RejectedError
+from parsimony_ts._languages.python import validity
+from parsimony_ts._languages.python.pieces import JOKE, Piece
+from parsimony_ts._languages.python.tokens import tokens
+from parsimony_ts._languages.python.units import identifier
+from parsimony_ts._syntax.versions import END, Excerpt, Located, Unit, qualified
+
+_STRING = b"|".join(
+    rb"QQQ(?:[^Q\\]++|\\.|Q(?!QQ))*+QQQ|Q(?!QQ)(?:[^Q\\\n]++|\\.)*+Q".replace(b"Q", quote)
+    for quote in (b"'", b'"')
+)
+_MOST_BRACKETS = 8
+_BRACKETS = reduce(
+    lambda inner, _: rb"""[(\[{](?:[^][(){}'"#]++|%b|%b|#[^\n]*+)*+[])}]""" % (inner, _STRING),
+    range(_MOST_BRACKETS),
+    b"(?!)",
+)
+# Blank lines, and then a line's indentation and code, or else all that is left.
+_LINE = re.compile(
+    rb"""(?:[ \t]*+(?:#[^\n]*+)?\n)*+"""
+    rb"""(?:([ \t]*+)((?:[^][(){}'"#\\\n]++|%b|%b|\\\n(?=[ \t]*+[^\s#]))++)(?:#[^\n]*+)?\n|(.*))"""
+    % (_BRACKETS, _STRING),
+    re.DOTALL,
+)
+_PLAIN_STRING = re.compile(rb"[rRuU]?(?:%b)" % _STRING, re.DOTALL)
+_FORMATTED = re.compile(rb"""(?i)['"](?:(?<=[ft].)|(?<=[ft]r.))""")
+_KEYWORD = re.compile(
+    rb"""(?:async\s+)?(?:(def|class)\s+([\w\x80-\xff]+)
+           |(if|elif|else|for|while|try|except\s*\*|except|finally|with|match|case)(?![\w\x80-\xff]))
+         |(@|\(|[rRuU]?['"]|[\f\\])""",
+    re.VERBOSE,
+)
+_SIMPLE, _DOCSTRING, _DOUBTFUL = b"", b"docstring", b"perhaps a docstring"
+# CPython's parser gives up 6,000 rules deep. A byte, an `elif` or a tenth of a block opens at most one.
+_LONGEST_LINE, _MOST_ELIFS, _DEEPEST = 4000, 500, 40
+_LINE_BYTES, _BYTES_PER_BYTE = 500, 12
+
+
+class _Form(NamedTuple):
+    """What makes a line parse alone, and which of the units and decisions then are its own.
+
+    `follows` are the keywords of the clauses that it can continue.
+    """
+
+    before: bytes = b""
+    after: bytes = b"\n pass\n"
+    own: slice = slice(-2)
+    other_decisions: int = 0
+    follows: tuple[bytes, ...] = ()
+
+
+_FORMS = {
+    **dict.fromkeys([_SIMPLE, _DOCSTRING, _DOUBTFUL], _Form(after=b"\n", own=slice(None))),
+    **dict.fromkeys([b"if", b"for", b"while", b"with", b"def", b"class"], _Form()),
+    b"@": _Form(after=b"\nclass _:pass\n", own=slice(3, None)),
+    b"elif": _Form(b"if 0:pass\n", own=slice(4, -3), other_decisions=1, follows=(b"if", b"elif")),
+    b"else": _Form(
+        b"if 0:pass\n", own=slice(0), other_decisions=1, follows=(b"if", b"elif", b"for", b"while", b"except")
+    ),
+    b"try": _Form(after=b"\n pass\nfinally:pass\n", own=slice(1)),
+    b"except": _Form(b"try:pass\n", own=slice(3, -2), follows=(b"try", b"except")),
+    b"finally": _Form(b"try:pass\n", own=slice(0), follows=(b"try", b"except", b"except else")),
+    b"match": _Form(after=b"\n case _:pass\n", own=slice(-4)),
+    b"case": _Form(b"match 0:\n ", b"\n  pass\n", own=slice(2, -2)),
+}
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """Some of the units of `code`. A definition's `tail` has those that come after its body."""
+
+    code: bytes
+    form: _Form = _FORMS[_SIMPLE]
+    keyword: bytes = _SIMPLE
+    name: str = ""
+    tail: "Line | None" = None
+    opens: bool = False
+    valid: bool = False
+    excerpt: Excerpt | None = None
+    located: list[Located] | None = None
+
+    @property
+    def is_simple(self) -> bool:
+        return self.form is _FORMS[_SIMPLE]
+
+    def own(self, units: Sequence[Unit]) -> slice:
+        """Its share of the units of `code`."""
+        if self.form is TAIL:
+            return slice(units.index("Pass") + 2, None)
+        return slice(units.index("Pass")) if self.name else self.form.own
+
+
+BLOCK_END = Line(b"", keyword=b"end", excerpt=Excerpt((END,), 0))
+TAIL = _Form()
+
+# A line, the offsets of its text and of its statement, and the function around it. An end has the last
+# line before it.
+Place = tuple[Line, int, int, str]
+
+
+class Layout(NamedTuple):
+    """`order` holds the lines that have units, and the ends of blocks. Each has one of the `places`."""
+
+    order: list[Line]
+    places: list[Place]
+
+
+@dataclass(slots=True)
+class _Block:
+    """An open block. `after` is what follows the last block of its statement."""
+
+    keyword: bytes
+    outer_indent: bytes
+    outer_owner: str
+    statement: int
+    after: list[Place]
+    lines_before: int
+    start: int = 0
+
+
+class _OddError(Exception):
+    """The piece is broken, or is written in a way that is too rare to be read line by line."""
+
+
+class Lines:
+    """Remembers lines by their text. When they fill `memory`, it forgets them all."""
+
+    def __init__(self, memory: int) -> None:
+        self._known: dict[bytes, Line] = {}
+        self._memory = self._room = memory
+
+    def layout(self, piece: Piece, *, valid: bool) -> Layout | None:
+        """None if the piece is odd or, unless it is known to be `valid`, cannot be shown to be so here."""
+        code = piece.code
+        if JOKE in code or (not valid and (b"__future__" in code or code.count(b"elif") > _MOST_ELIFS)):
+            return None
+        with suppress(_OddError, RejectedError, SyntaxError):
+            rows = list(self._rows(code))
+            layout = _arranged(rows, piece.indent)
+            unchecked = [line for _, line, _ in rows if not line.valid]
+            if not valid:
+                if len(code) > _LONGEST_LINE and any(_is_long(line) for _, line, _ in rows):
+                    return None
+                if unchecked:
+                    validity.check(b"".join(line.code for line in unchecked))
+            for line in unchecked:
+                line.valid = True
+            return layout
+        return None
+
+    def _rows(self, code: bytes) -> Iterator[tuple[bytes, Line, int]]:
+        known = self._known
+        for found in _LINE.finditer(code):
+            indent, text, rest = found.groups()
+            if text:
+                yield indent, known.get(text) or self._add(text), found.end(1)
+            elif rest:
+                raise _OddError
+
+    def _add(self, text: bytes) -> Line:
+        line = _line(text.rstrip(b" \t"))
+        if self._room < 0:
+            self._known.clear()
+            self._room = self._memory
+        self._room -= _LINE_BYTES + _BYTES_PER_BYTE * len(text)
+        self._known[text] = line
+        return line
+
+
+def _arranged(rows: list[tuple[bytes, Line, int]], indent: bytes) -> Layout:
+    """Put the lines in the order of `ast`, and check all that Python asks of their order and indentation."""
+    order: list[Line] = []
+    places: list[Place] = []
+    blocks: list[_Block] = []
+    decorators: list[Place] = []
+    owner, last = "", (BLOCK_END, 0)
+    ordinary, opened, may_document = False, False, True
+    for at, line, offset in [*rows, (indent, BLOCK_END, 0)]:
+        keyword = line.keyword
+        if ordinary and at == indent and not keyword:
+            order.append(line)
+            places.append((line, offset, offset, owner))
+            last = line, offset
+            continue
+        if opened:
+            if at == indent or not at.startswith(indent) or len(blocks) > _DEEPEST:
+                raise _OddError
+            indent, blocks[-1].start = at, offset - 1
+        continued = None
+        while at != indent:
+            if decorators or not blocks:
+                raise _OddError
+            block = blocks.pop()
+            if len(order) > block.lines_before and block.keyword != b"match":
+                order.append(BLOCK_END)
+                places.append((*last, block.start, owner))
+            indent, owner = block.outer_indent, block.outer_owner
+            if at == indent and block.keyword in line.form.follows:
+                continued = block
+            elif block.keyword == b"try":
+                raise _OddError
+            else:
+                for place in block.after:
+                    order.append(place[0])
+                    places.append(places[-1] if place[0] is BLOCK_END else place)
+        if (
+            bool(line.form.follows) != bool(continued)
+            or (keyword == b"case") != (bool(blocks) and blocks[-1].keyword == b"match")
+            or (decorators and keyword != b"@" and not line.name)
+            or (may_document and keyword == _DOUBTFUL)
+        ):
+            raise _OddError
+        statement = continued.statement if continued else decorators[0][1] if decorators else offset
+        outer, after = owner, continued.after if continued else []
+        if line.name:
+            owner = qualified(owner, line.name)
+            following = [place[:2] for place in decorators] + ([(line.tail, offset)] if line.tail else [])
+            after, decorators = [(*each, statement, owner) for each in following], []
+        if keyword == b"@":
+            decorators.append((line, offset, offset, owner))
+        elif line is not BLOCK_END and not (may_document and keyword == _DOCSTRING):
+            order.append(line)
+            places.append((line, offset, statement, owner))
+            last = line, offset
+        if line.opens:
+            if keyword == b"elif":  # It is an `if` in a block that ends with the whole statement.
+                after.append((BLOCK_END, 0, 0, ""))
+            elif keyword == b"else" and continued and continued.keyword == b"except":
+                keyword = b"except else"
+            blocks.append(_Block(keyword, indent, outer, statement, after, len(order)))
+        ordinary, opened, may_document = not (line.opens or decorators), line.opens, bool(line.name)
+    return Layout(order, places)
+
+
+def _is_long(line: Line) -> bool:
+    return len(line.code) > _LONGEST_LINE and line.keyword != _DOCSTRING
+
+
+def _line(text: bytes) -> Line:
+    # The search for lines takes an f-string to end at the next quote of its kind. It may nest one.
+    if b"{" in text and _FORMATTED.search(text):
+        for token in tokens(text):
+            if token.formatted and not _PLAIN_STRING.fullmatch(
+                text, token.start + len(token.text), token.end
+            ):
+                raise _OddError
+    opens, keyword, name = text.endswith(b":"), _SIMPLE, ""
+    if found := _KEYWORD.match(text):
+        keyword = found[1] or found[3] or found[4]
+        if found[2]:
+            name = identifier(found[2])
+        elif keyword in (b"match", b"case") and not opens:
+            keyword = _SIMPLE
+        elif keyword[-1] in b"('\"":
+            keyword = _DOCSTRING if _PLAIN_STRING.fullmatch(text) else _DOUBTFUL
+    form = _FORMS.get(keyword)
+    if form is None or opens == (keyword in (_SIMPLE, _DOCSTRING, _DOUBTFUL, b"@")):
+        raise _OddError
+    code = b"".join((form.before, text, form.after))
+    tail = Line(code, TAIL) if name and (b"->" in text or b"[" in text.partition(b"(")[0]) else None
+    return Line(code, form, keyword, name, tail, opens)
