@@ -10,8 +10,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import tomlkit
-
 from parsimony_ts._agents.dialects import Dialect
 from parsimony_ts._agents.jsonc import Document, Key
 
@@ -130,6 +128,8 @@ def toml_table(text: str, *path: str) -> dict[str, Any]:
 
 def with_setting(text: str, *path: str, value: object) -> str:
     """For a TOML file."""
+    import tomlkit  # slow to import, and `--help` loads this module
+
     toml_table(text, *path[:-1])  # not all of tomlkit's complaints are a ValueError
     table: Any = (document := tomlkit.parse(text.removeprefix("\ufeff")))
     for key in path[:-1]:

@@ -1,5 +1,6 @@
 """The languages, as the folders under queries/ describe them. Importing this loads no grammar."""
 
+import functools
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -22,8 +23,7 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     suffixes: tuple[str, ...]
     aliases: tuple[str, ...] = ()
     counts_with: tuple[str, ...] = ()
-    grammar: dict[str, Any] = {}
-    dialects: dict[str, dict[str, Any]] = {}
+    like: str = ""
     engine: str = "parsimony_ts._syntax.engine:TreeEngine"
     checks: str = "check"
     module: str = r"(.*)\.\w+"
@@ -40,18 +40,33 @@ class Language(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     modular: str = ""
 
     @property
+    def grammar(self) -> dict[str, Any]:
+        own: dict[str, Any] = _syntax_tables(self.name).get("grammar", {})
+        return (KNOWN[self.like].grammar if self.like else {}) | own
+
+    @property
+    def dialects(self) -> dict[str, dict[str, Any]]:
+        return dict(_syntax_tables(self.name).get("dialects", KNOWN[self.like].dialects if self.like else {}))
+
+    @property
     def kindred_suffixes(self) -> tuple[str, ...]:
         """Those of the files that can use its code."""
         return tuple(suffix for name in (self.name, *self.counts_with) for suffix in KNOWN[name].suffixes)
 
 
 def _read(*path: str) -> dict[str, Any]:
-    return tomllib.loads(Path(QUERIES, *path).read_text("utf-8"))
+    """Up to the tables that only an engine needs, which take most of the time to parse."""
+    text = Path(QUERIES, *path).read_text("utf-8")
+    return tomllib.loads(text.partition("\n[dialects]")[0].partition("\n[grammar]")[0])
+
+
+@functools.cache
+def _syntax_tables(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(QUERIES, name, "language.toml").read_text("utf-8")) if name in _FOLDERS else {}
 
 
 def _language(name: str, fields: dict[str, Any]) -> Language:
-    if like := _FOLDERS.get(fields.pop("like", "")):
-        fields = like | fields | {"grammar": like["grammar"] | fields.get("grammar", {})}
+    fields = _FOLDERS.get(fields.get("like", ""), {}) | fields
     if fields.pop("shared_scope", True):
         own = fields.get("skip", {})
         skip = {reason: patterns + own.get(reason, []) for reason, patterns in _SCOPE["skip"].items()}
