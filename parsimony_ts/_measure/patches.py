@@ -12,7 +12,14 @@ from parsimony_ts._measure.changes import (
     Settings,
     SkippedFile,
 )
-from parsimony_ts._measure.scope import markers_around, scope_for, with_environments, with_languages
+from parsimony_ts._measure.limits import over_bytes
+from parsimony_ts._measure.scope import (
+    markers_around,
+    scope_for,
+    too_large,
+    with_environments,
+    with_languages,
+)
 from parsimony_ts._patch import NotApplied, Repairs
 from parsimony_ts._patch.extra_folder import other_reading, without_extra_folder
 from parsimony_ts._patch.histories import History, Read, possible_reads, trace
@@ -124,7 +131,7 @@ def _changed_file(
     except NotApplied as error:
         return FailedFile(history.path, "not_applied", printable(str(error)))
     except _TooLarge:
-        return scope.too_large(history.path, "after")
+        return too_large(history.path, "after", over_bytes(limit))
 
 
 def _notes(path: str | None, repairs: Repairs) -> list[Note]:

@@ -20,6 +20,7 @@ from parsimony_ts._measure.changes import (
     SkippedFile,
     WideChange,
 )
+from parsimony_ts._measure.limits import excess
 from parsimony_ts._records import NOT_REVIEWED, Note, printable
 
 Reader = Callable[[], bytes | None]
@@ -167,16 +168,12 @@ class Scope:
             path.lower()
         ):
             return SkippedFile(path, "generated", new)
-        if len(before or b"") > self._settings.max_file_bytes:
-            return self.too_large(path, "before")
+        if why := excess(before or b"", self._settings.max_file_bytes):
+            return too_large(path, "before", why)
         after = read_after()
-        if len(after or b"") > self._settings.max_file_bytes:
-            return self.too_large(path, "after")
+        if why := excess(after or b"", self._settings.max_file_bytes):
+            return too_large(path, "after", why)
         return EditedFile(path, before, after, (suffixes[0], suffixes[-1]), old_path)
-
-    def too_large(self, path: str, version: str) -> FailedFile:
-        limit = self._settings.max_file_bytes
-        return FailedFile(path, "too_large", f"the version {version} is over the limit of {limit:,} bytes")
 
     def notes(self, files: Iterable[ChangedFile]) -> list[Note]:
         """A note for each counted file that was renamed to a skipped path."""
@@ -189,6 +186,10 @@ class Scope:
             for file in files
             if isinstance(file, EditedFile) and file.old_path and (reason := self.skip_reason(file.path))
         ]
+
+
+def too_large(path: str, version: str, why: str) -> FailedFile:
+    return FailedFile(path, "too_large", f"the version {version} {why}")
 
 
 @functools.lru_cache(64)

@@ -12,6 +12,7 @@ from parsimony_ts._errors import InputError, WorkerLost
 from parsimony_ts._files.folders import project_files
 from parsimony_ts._languages import BY_SUFFIX, DEFAULT, KNOWN, chosen, language_of, notice_for, suffix_of
 from parsimony_ts._measure.changes import Change, Settings
+from parsimony_ts._measure.limits import excess
 from parsimony_ts._measure.scope import scope_for, with_languages
 from parsimony_ts._records import FileCount, Measurement, failure, printable
 from parsimony_ts._service.context import Context, Request, as_bytes
@@ -115,6 +116,9 @@ def _count(source: bytes | Path, suffix: str, limit: int, lines: bool) -> FileCo
     try:
         if (size := len(source) if isinstance(source, bytes) else source.stat().st_size) > limit:
             return FileCount("too_large", None, None, f"{size:,} bytes is over the limit of {limit:,}")
-        return measurements.count(suffix, source if isinstance(source, bytes) else source.read_bytes(), lines)
+        content = source if isinstance(source, bytes) else source.read_bytes()
+        if why := excess(content, limit):
+            return FileCount("too_large", None, None, f"it {why}")
+        return measurements.count(suffix, content, lines)
     except OSError as fault:
         raise InputError(f"{fault.filename}: {fault.strerror}") from None

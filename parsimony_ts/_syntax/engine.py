@@ -24,7 +24,6 @@ from parsimony_ts._syntax.versions import Excerpt, Located, Range, Version, line
 _BINARY_WITHIN = 8000  # as for git
 _COUNTED_ROLES = frozenset(["function", "local"])  # the tags that come from the queries for units
 _KEPT_BYTES = 4096  # of source whose walk a version holds on to
-_MOST_COMMAS = 100_000  # in minified code, of which that is about 2 MB
 _TAGGED_BYTES = 8192  # at a time, since a query costs as much as there are statements around its range
 _BYTES_PER_UNIT = 16
 _PAD = b"   "
@@ -53,8 +52,6 @@ class TreeEngine:
         text = source.decode(json.detect_encoding(source), "backslashreplace").replace("\r\n", "\n").encode()
         if (null := text.find(b"\0", 0, _BINARY_WITHIN)) >= 0:
             raise RejectedError("syntax_error", line_at(text, null), "this is a binary file, not source code")
-        if len(text) > _MOST_COMMAS and text.count(b",") > max(_MOST_COMMAS, 20 * text.count(b"\n")):
-            raise RejectedError("too_large", 1, "too much minified code to count; exclude the file")
         return TreeVersion(self, text.removesuffix(b"\n") + b"\n", earlier)
 
 
