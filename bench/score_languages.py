@@ -101,8 +101,10 @@ def _score(corpus: Corpus, nets: dict[str, int]) -> tuple[float, int]:
         start = time.perf_counter()
         summary = run_json(*corpus.score_arguments(results), "--language=all")
         seconds = time.perf_counter() - start
-    found = {key: record["net"] for key, record in read_records(results).items()}
-    if wrong := [key for key, net in found.items() if net != nets[key[1]]]:
+    found = read_records(results)
+    # A commit's net includes a new script in the root, which an attempt's does not.
+    judged = [key for key in found if all(file.get("reason") != "scratch" for file in found[key]["files"])]
+    if wrong := [key for key in judged if found[key]["net"] != nets[key[1]]]:
         raise SystemExit(f"{len(wrong)} numbers are wrong or missing, such as that of {wrong[0]}.")
     if summary["cached"] or len(found) != len(nets) * len(corpus.runs):
         raise SystemExit("Not every patch was measured.")
