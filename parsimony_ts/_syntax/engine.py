@@ -13,6 +13,7 @@ from tree_sitter import Node, Parser, Query
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._lru import Lru
 from parsimony_ts._syntax.grammars import Grammar
+from parsimony_ts._syntax.mends import Mend, eager_mends
 from parsimony_ts._syntax.parts import cut
 from parsimony_ts._syntax.rules import Rules
 from parsimony_ts._syntax.tags import Tag, TagIndex, find_tags, in_order
@@ -57,14 +58,19 @@ class TreeEngine:
 
 class TreeVersion:
     parsed: Parsed
+    _padded: bytes
+    _eager: list[Mend]
     _last: tuple[Range, Walk] | None = None
 
     def __init__(self, engine: TreeEngine, text: bytes, earlier: Version | None) -> None:
         self._engine, self.text = engine, text
         pattern = engine.grammar.padded.encode()
         self._padded = text = re.sub(pattern, rb"\g<0>" + _PAD, text) if pattern else text
-        base = earlier.parsed if isinstance(earlier, TreeVersion) else None
-        self.parsed, self._blanks = parse_around_errors(engine.parser, text, engine.grammar, base)
+        base = earlier if isinstance(earlier, TreeVersion) else None
+        self._eager = eager_mends(text, engine.grammar, (base._padded, base._eager) if base else None)
+        self.parsed, self._blanks = parse_around_errors(
+            engine.parser, text, engine.grammar, set(self._eager), base.parsed if base else None
+        )
         self._parts = cut(self.parsed.tree.root_node, text, engine.grammar, self._blanks)
         self.parts = [part.key for part in self._parts]
         self._excerpts: Lru[Range, Excerpt] = Lru(6 * len(text))
@@ -81,7 +87,7 @@ class TreeVersion:
 
     def locate(self, start: int, stop: int) -> list[Located]:
         located = self._walk(start, stop).located
-        if len(self._padded) == len(self.text):
+        if not self._pads:
             return located
         real = self._real
         return [

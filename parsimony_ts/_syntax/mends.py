@@ -7,12 +7,13 @@ from typing import NamedTuple
 from tree_sitter import Node, Parser
 
 from parsimony_ts._errors import RejectedError
-from parsimony_ts._syntax.grammars import Gap
-from parsimony_ts._syntax.trees import Parsed, parse
-from parsimony_ts._syntax.versions import line_at
+from parsimony_ts._syntax.grammars import Gap, Grammar
+from parsimony_ts._syntax.trees import Parsed, parse, shared_lines
+from parsimony_ts._syntax.versions import Range, line_at
 
 _ANCESTORS = 8  # that `read_as` can see
 _MOST_TRIES = 200
+_REACH = 1000  # bytes beyond its own line that an eager pattern may look at
 _BLANKS = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
 
 
@@ -55,6 +56,27 @@ def find_mends(text: bytes, gaps: Iterable[Gap], start: int, end: int) -> list[M
             mended += blank(text[low + len(mended) : high]) if gap.loose else b""
             mends.append(Mend(low, mended.ljust(high - low, gap.fill.encode()), gap))
     return mends
+
+
+def eager_mends(text: bytes, grammar: Grammar, earlier: tuple[bytes, list[Mend]] | None) -> list[Mend]:
+    """Given those of an earlier text, only the lines near what changed are searched."""
+    gaps = [gap for gap in grammar.gaps if gap.eager]
+    if not (gaps and earlier) or grammar.opaque:  # with which an edit may make a comment of distant code
+        return find_mends(bare(text, grammar.opaque), gaps, 0, len(text)) if gaps else []
+
+    def widened(low: int, high: int) -> Range:
+        return text.rfind(b"\n", 0, max(low - _REACH, 0)) + 1, text.find(b"\n", high + _REACH) + 1 or len(
+            text
+        )
+
+    (old, mends), shift = earlier, len(text) - len(earlier[0])
+    start, tail = shared_lines(old, text)
+    low, high = widened(start, len(text) - tail)
+    return [
+        *(mend for mend in mends if mend.start < low),
+        *(mend for mend in find_mends(text, gaps, *widened(low, high)) if low <= mend.start < high),
+        *(mend._replace(start=mend.start + shift) for mend in mends if mend.start + shift >= high),
+    ]
 
 
 def apply(mends: Iterable[Mend], text: bytes, start: int, end: int) -> bytes:

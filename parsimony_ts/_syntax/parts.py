@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import chain
 from operator import attrgetter
-from typing import NamedTuple
 
+from msgspec import Struct
 from tree_sitter import Node
 
 from parsimony_ts._errors import RejectedError
@@ -23,7 +23,7 @@ _OPENED_BYTES = 2000
 _MOST_OPENED = 8  # one inside another
 
 
-class Part(NamedTuple):
+class Part(Struct, gc=False):
     """Its units are those from the end of the part before. It has none if it has a `fault`."""
 
     key: Hashable
@@ -72,9 +72,9 @@ def cut(root: Node, text: bytes, grammar: Grammar, blanks: Sequence[Blank]) -> l
             parts.insert(at, Part(text[start:end], start, end, fault))
         elif (fault and fault.args[0] == "syntax_error") or not any(start in each for each in omitted):
             within[at].append((start - parts[at].start, text[start:end]))
-            parts[at] = parts[at]._replace(fault=parts[at].fault or fault)
+            parts[at].fault = parts[at].fault or fault
     for at, blanked in within.items():
-        parts[at] = parts[at]._replace(key=(parts[at].key, *blanked))
+        parts[at].key = (parts[at].key, *blanked)
     return parts
 
 

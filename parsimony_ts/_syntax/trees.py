@@ -42,11 +42,15 @@ def parse(parser: Parser, text: bytes, earlier: Parsed | None = None) -> Parsed:
     return Parsed(parser.parse(text), text)
 
 
+def shared_lines(old: bytes, new: bytes) -> tuple[int, int]:
+    """The lengths of the whole lines that both start with, and of those that both end with."""
+    start = new.rfind(b"\n", 0, Prefix.similarity(old, new)) + 1
+    shared = Postfix.similarity(old[start:], new[start:])
+    return start, len(new) - (new.find(b"\n", len(new) - shared) + 1 or len(new))
+
+
 def _edited(earlier: Parsed, text: bytes) -> Tree:
-    # The lines that both start with, and those that both end with, are not split.
-    start = text.rfind(b"\n", 0, Prefix.similarity(earlier.text, text)) + 1
-    shared = Postfix.similarity(earlier.text[start:], text[start:])
-    tail = len(text[len(text) - shared :].partition(b"\n")[2])
+    start, tail = shared_lines(earlier.text, text)
     old, new = (io.BytesIO(each[start : len(each) - tail]).readlines() for each in (earlier.text, text))
     offsets, row = list(accumulate(map(len, old), initial=start)), text.count(b"\n", 0, start)
     tree = earlier.tree.copy()

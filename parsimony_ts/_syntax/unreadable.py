@@ -37,12 +37,10 @@ class Blank(NamedTuple):
 
 
 def parse_around_errors(
-    parser: Parser, text: bytes, grammar: Grammar, earlier: Parsed | None
+    parser: Parser, text: bytes, grammar: Grammar, mends: set[Mend], earlier: Parsed | None
 ) -> tuple[Parsed, list[Blank]]:
     """A tree with no error and with the offsets of `text`, and what had to be left out of it."""
     blanks: list[Blank] = []
-    eager = [gap for gap in grammar.gaps if gap.eager]
-    mends = set(find_mends(bare(text, grammar.opaque), eager, 0, len(text)) if eager else ())
     tried: Counter[Mend] = Counter()
     doubted: set[Mend] = set()
     for rounds in range(_ROUNDS, -1, -1):
