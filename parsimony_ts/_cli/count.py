@@ -10,7 +10,7 @@ from parsimony_ts._cli import options
 from parsimony_ts._cli.pipes import carried, is_shared
 from parsimony_ts._cli.terminal import clean, plural, print_json, warn
 from parsimony_ts._measure.changes import Settings
-from parsimony_ts._records import MarkedLine
+from parsimony_ts._records import MarkedFile
 
 _Counted = dict[str, Any]
 
@@ -62,11 +62,11 @@ def count(
 
 def _print_counts(files: list[_Counted]) -> None:
     rows, counted = [("units", "decisions", "file")], []
-    for file in files:
-        if file.get("lines"):
-            from parsimony_ts._cli.measurement_view import print_source
+    if marked := [file for file in files if file.get("lines")]:
+        from parsimony_ts._cli.measurement_view import print_source
 
-            print_source(file["path"], msgspec.convert(file["lines"], list[MarkedLine]), change=False)
+        print_source(msgspec.convert(marked, list[MarkedFile]), change=False)
+    for file in files:
         if file["status"] == "measured":
             counted.append(file)
             rows.append((f"{file['units']:,}", f"{file['decisions']:,}", file["path"]))
@@ -77,5 +77,4 @@ def _print_counts(files: list[_Counted]) -> None:
         left_out = f", without {len(files) - len(counted):,} not counted" if len(counted) < len(files) else ""
         rows.append((units, decisions, f"total of {plural(len(counted), 'file')}{left_out}"))
     width = max(len(row[0]) for row in rows)
-    for units, decisions, name in rows:
-        print(f"{units:>{width}}  {decisions:>9}  {clean(name)}")
+    print("\n".join(f"{units:>{width}}  {decisions:>9}  {clean(name)}" for units, decisions, name in rows))

@@ -143,8 +143,7 @@ def _report(fields: Mapping[str, Any], form: Format, strict: bool, *, lines: boo
             from parsimony_ts._cli.measurement_view import print_source
             from parsimony_ts._cli.review_view import print_review
 
-            for file in reviewed.source if lines else ():
-                print_source(file.path, file.lines, change=True)
+            print_source(reviewed.source if lines else (), change=True)
             print_review(reviewed)
         elif report := getattr(review_text, form)(reviewed):
             print(report, flush=True)

@@ -6,10 +6,12 @@ units there give the answer.
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from operator import attrgetter
+from typing import Generic, TypeVar
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages import Language
@@ -19,8 +21,11 @@ from parsimony_ts._syntax.versions import END, Located, Range, Version, line_at
 
 WORD = re.compile(rb"[\w$\x80-\xff]+")
 SCOPES = ("function", "class")
+_FEW_TEXTS = 50
 _START = attrgetter("start")
 _IN_A_WORD = frozenset(byte for byte in range(256) if WORD.match(bytes([byte])))
+
+Key = TypeVar("Key")
 
 
 def occurrences(word: bytes, text: bytes, low: int = 0, high: int | None = None) -> Iterator[int]:
@@ -33,6 +38,28 @@ def occurrences(word: bytes, text: bytes, low: int = 0, high: int | None = None)
 
 def has_word(word: bytes, text: bytes) -> bool:
     return next(occurrences(word, text), None) is not None
+
+
+class Texts(Generic[Key]):
+    """Texts by key. Many are indexed, or a change to thousands of files would search each for each."""
+
+    def __init__(self, texts: Mapping[Key, bytes]) -> None:
+        self._texts = texts
+
+    def likely(self, *words: bytes) -> Iterable[Key]:
+        """In order, all that have each of these as a whole word, and perhaps others."""
+        if len(self._texts) <= _FEW_TEXTS:
+            return self._texts
+        found = (self._index.get(word, ()) for word in WORD.findall(b" ".join(words)))
+        return min(found, key=len, default=self._texts)
+
+    @cached_property
+    def _index(self) -> Mapping[bytes, Collection[Key]]:
+        index = defaultdict(list)
+        for key, text in self._texts.items():
+            for word in set(WORD.findall(text)):
+                index[word].append(key)
+        return index
 
 
 def merged(spans: Iterable[Range]) -> list[Range]:

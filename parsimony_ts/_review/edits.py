@@ -15,7 +15,7 @@ from parsimony_ts._measure.measurer import process_measurer
 from parsimony_ts._measure.scope import Scope
 from parsimony_ts._measure.script import Script, Step
 from parsimony_ts._records import Location
-from parsimony_ts._review.code import WORD, Code, has_word, merged
+from parsimony_ts._review.code import WORD, Code, Texts, has_word, merged
 from parsimony_ts._review.shapes import places_with
 from parsimony_ts._syntax.tags import Tag
 from parsimony_ts._syntax.versions import END, Range
@@ -106,13 +106,8 @@ class Others:
     ) -> Iterator[tuple[str, bytes]]:
         """The files of the rest in which all of some words occur."""
         suffixes, longest = language.kindred_suffixes, sorted(set(words), key=len, reverse=True)
-        for path, content in self.old_files().items():
-            if (
-                path.endswith(suffixes)
-                and path not in self.changed
-                and wanted(path)
-                and all(map(content.__contains__, longest))
-            ):
+        for path, content in self._rest.items():
+            if path.endswith(suffixes) and wanted(path) and all(map(content.__contains__, longest)):
                 yield path, content
 
     def counted(self, language: Language, words: Sequence[bytes], reach: int = 0) -> Iterator[Code]:
@@ -124,16 +119,29 @@ class Others:
 
     def mention(self, word: bytes, code: Code) -> bool:
         """Whether a word is in any file but that of `code`."""
-        changed = (content for path, content in self.changed.items() if content and path != code.path)
+        changed = (self.changed[path] or b"" for path in self._changed.likely(word) if path != code.path)
         rest = (content for _, content in self.untouched(code.language, [word]))
         return any(has_word(word, content) for content in chain(changed, rest))
 
+    @cached_property
+    def _changed(self) -> Texts[str]:
+        return Texts({path: content for path, content in self.changed.items() if content})
 
-class Subject(NamedTuple):
-    """The `edits` are those that findings are made in."""
+    @cached_property
+    def _rest(self) -> dict[str, bytes]:
+        return {path: content for path, content in self.old_files().items() if path not in self.changed}
 
-    edits: list[Edit]
-    others: Others
+
+def texts_of(edits: Iterable[Edit]) -> Texts[Edit]:
+    return Texts({edit: edit.after.text for edit in edits})
+
+
+class Subject:
+    """The `edits` are those that findings are made in. `lost` has the words that each of them lost."""
+
+    def __init__(self, edits: list[Edit], others: Others) -> None:
+        self.edits, self.others, self.texts = edits, others, texts_of(edits)
+        self.lost = Texts({edit: b" ".join(edit.lost_words) for edit in edits})
 
 
 class Found(NamedTuple):

@@ -1,10 +1,10 @@
 """The changed files of a review, sorted into product, tests, leftovers and the rest."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Container, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
-from posixpath import basename
+from posixpath import basename, dirname
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages import KNOWN, language_of
@@ -12,7 +12,8 @@ from parsimony_ts._measure.changes import ChangedFile, EditedFile, Settings, Ski
 from parsimony_ts._measure.measurer import process_measurer
 from parsimony_ts._measure.scope import scope_for
 from parsimony_ts._measure.script import Script
-from parsimony_ts._review.edits import BaseFiles, Edit, Others
+from parsimony_ts._review.code import Texts
+from parsimony_ts._review.edits import BaseFiles, Edit, Others, texts_of
 from parsimony_ts._review.findings.leftover import leftovers
 from parsimony_ts._review.imports import imports, module_words, uses_neighbour
 
@@ -74,20 +75,29 @@ class ReviewedFiles:
 
     def _with_imported(self, paths: Iterable[str]) -> set[str]:
         """And the changed files that they import, directly or through one another."""
-        found = set(paths)
-        pending = list(found)
-        while pending:
-            if edit := self.edits.get(pending.pop()):
-                added = {mention.name for mention in +edit.script.mentions}
-                more = [
-                    path
-                    for path in self.all.keys() - found
-                    if imports(edit.after, path, added)
-                    or (path in self.edits and uses_neighbour(edit.after, self.edits[path].after))
-                ]
-                found.update(more)
-                pending += more
+        found, latest = set[str](), set(paths)
+        while latest:
+            found |= latest
+            users = self.edits_of(latest)
+            texts, folders = (
+                texts_of(users),
+                {(dirname(edit.after.path), edit.after.language.name) for edit in users},
+            )
+            latest = {path for path in self.all.keys() - found if self._is_used(path, texts, folders)}
         return found
+
+    def _is_used(self, path: str, users: Texts[Edit], folders: Container[tuple[str, str]]) -> bool:
+        for user in users.likely(words[-1].encode()) if (words := module_words(path)) else ():
+            if imports(user.after, path, {mention.name for mention in +user.script.mentions}):
+                return True
+        code = self.edits[path].after if path in self.edits else None
+        if not code or (dirname(code.path), code.language.name) not in folders:
+            return False
+        return any(
+            uses_neighbour(user.after, code, name)
+            for name in {tag.name for tag in code.tags(0, len(code.text), "shared")}
+            for user in users.likely(name.encode())
+        )
 
     def _is_imported_by_the_rest(self, path: str) -> bool:
         language, words = language_of(path), [word.encode() for word in module_words(path)[-2:]]

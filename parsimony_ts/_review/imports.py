@@ -68,13 +68,12 @@ def imports(code: Code, path: str, added: Container[str] = ()) -> bool:
     return False
 
 
-def uses_neighbour(code: Code, other: Code) -> bool:
-    """Whether it names what another file of its folder defines, in a language where that needs no import."""
+def uses_neighbour(code: Code, other: Code, name: str) -> bool:
+    """Whether it uses a name that another file shares with its folder, so that it needs no import."""
     if dirname(code.path) != dirname(other.path) or code.language is not other.language:
         return False
     return any(
         code.text[at - 1 : at] != b"." and all(tag.role != "string" and tag.name != name for tag in tags)
-        for name in {tag.name for tag in other.tags(0, len(other.text), "shared")}
         for at, tags in code.mentions(name.encode())
     )
 

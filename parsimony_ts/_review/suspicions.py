@@ -13,7 +13,7 @@ from parsimony_ts._files.text import decode_text
 from parsimony_ts._measure.changes import IGNORE_FILE, PYPROJECT, SETTINGS_FILES, TOOL, EditedFile
 from parsimony_ts._records import Note, printable
 from parsimony_ts._review.code import WORD, Code, has_word, occurrences
-from parsimony_ts._review.edits import Edit, tags_in
+from parsimony_ts._review.edits import Edit, tags_in, texts_of
 from parsimony_ts._syntax.tags import Tag
 from parsimony_ts._syntax.versions import line_at
 
@@ -42,8 +42,12 @@ def _words(code: Code, tag: Tag) -> _Words:
 
 def data_files(paths: Iterable[str], edits: Sequence[Edit]) -> Iterator[Note]:
     """`paths` are the new files that are not code."""
+    texts = texts_of(edits)
     for path in map(printable, paths):
-        for edit in islice((edit for edit in edits if _names(edit, basename(path)) or _loads(edit, path)), 1):
+        likely = texts.likely(basename(path).partition(".")[0].encode())
+        for edit in islice(
+            (edit for edit in likely if _names(edit, basename(path)) or _loads(edit, path)), 1
+        ):
             yield Note("data_file", edit.after.path, f"names {path}, which is new and is not code")
 
 

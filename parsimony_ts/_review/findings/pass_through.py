@@ -57,8 +57,9 @@ def _is_inherited(code: Code, method: Tag, subject: Subject) -> bool:
     """Whether the parent has the same signature. Where it is not found, ours must be a bare one."""
     for heritage in code.around(method, "subclass")[-1:]:
         for base in WORD.findall(heritage.name.encode()):
-            elsewhere = subject.others.counted(code.language, [base, method.name.encode()])
-            for other in chain([code], (edit.after for edit in subject.edits), elsewhere):
+            words = base, method.name.encode()
+            changed = (edit.after for edit in subject.texts.likely(*words))
+            for other in chain([code], changed, subject.others.counted(code.language, words)):
                 for parent in _methods(other, base, method.name):
                     return _is_undecorated(other, parent) and _signature(other, parent) == _signature(
                         code, method

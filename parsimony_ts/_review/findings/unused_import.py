@@ -19,7 +19,7 @@ def find(subject: Subject) -> Iterator[Found]:
         code = edit.after
         for binding in dict.fromkeys(_candidates(edit)):
             if _is_unused(code, binding) and not (
-                _was_unused(edit, binding, subject.edits) or _is_passed_on(code, binding, subject)
+                _was_unused(edit, binding, subject) or _is_passed_on(code, binding, subject)
             ):
                 whole = next(iter(code.around(binding, "import")), binding)
                 span = whole if code.inside(whole, "binding") == [binding] else binding
@@ -54,14 +54,11 @@ def _is_unused(code: Code, binding: Tag) -> bool:
     )
 
 
-def _was_unused(edit: Edit, binding: Tag, edits: list[Edit]) -> bool:
+def _was_unused(edit: Edit, binding: Tag, subject: Subject) -> bool:
     """Here, or in a file that it may have moved from."""
     owner, word = edit.after.owner(binding.start), binding.name.encode()
-    origins = [
-        each.before
-        for each in edits
-        if each is edit or (word in each.lost_words and word not in each.after.text)
-    ]
+    losers = (each for each in subject.lost.likely(word) if word in each.lost_words)
+    origins = [edit.before, *(each.before for each in losers if word not in each.after.text)]
     return any(
         code.owner(tag.start) == owner and _is_unused(code, tag)
         for code in origins
@@ -74,10 +71,11 @@ def _is_passed_on(code: Code, binding: Tag, subject: Subject) -> bool:
     word, module = binding.name.encode(), "".join(module_words(code.path)[-1:]).encode()
     if code.scope(binding).role != "file":
         return False
+    changed = (edit.after for edit in subject.texts.likely(module, word) if edit.after is not code)
     rest = subject.others.counted(code.language, [module, word], COMMENT_BYTES)
     return any(
         tag.role == "import" and has_word(module, other.source(tag)) and imports(other, code.path)
-        for other in chain((edit.after for edit in subject.edits if edit.after is not code), rest)
+        for other in chain(changed, rest)
         for _, tags in other.mentions(word)
         for tag in tags
     )
