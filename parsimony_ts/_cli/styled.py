@@ -9,6 +9,7 @@ from rich.text import Text
 from parsimony_ts._cli.terminal import console
 
 Line = Sequence[tuple[str, str]]  # pieces of text, each with its style
+_NARROWEST = 12
 
 
 class Printer:
@@ -33,7 +34,7 @@ class Printer:
             yield from ([(" " * margin, ""), *line] for line in rest)
 
     def folded(self, line: Line, margin: int = 0) -> list[Line]:
-        width = max(self._width - margin, 1)
+        width = max(self._width - margin, _NARROWEST)
         if sum(cell_len(text) for text, _ in line) <= width:
             return [line]
         folded = Text.assemble(*line).wrap(self._console, width, overflow="fold")

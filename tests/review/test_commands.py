@@ -1,6 +1,10 @@
 """`review` on a repository in each format, and `score --review` with `show`."""
 
 import json
+import os
+import pty
+import re
+from contextlib import suppress
 
 import pytest
 
@@ -73,6 +77,23 @@ def test_the_formats(cli, repo):
         ("tests/test_io.py", 1),
     ]
     assert "only one" in cli("review", "--json", "--format", "sarif", cwd=repo.path, status=2).stderr
+
+
+@pytest.mark.parametrize("command", ["review", "explain"])
+def test_a_narrow_terminal_folds_paths_and_keeps_them_text(cli, tmp_path, command):
+    repo = Repo(tmp_path, {"a.py": "x = 1\n"})
+    repo.write({"[red]a\x1b[2J/a_long_folder/b.py": "import re  # \x1b[2J\n"})
+    screen, terminal = pty.openpty()
+    shown, narrow = b"", {"TERM": "xterm", "COLUMNS": "40", "NO_COLOR": ""}
+    with cli.popen(command, cwd=repo.path, stdout=terminal, env=narrow), suppress(OSError):
+        os.close(terminal)
+        while chunk := os.read(screen, 1 << 16):
+            shown += chunk
+    os.close(screen)
+    text, styles = re.subn(r"\x1b\[[\d;]*m|\r", "", shown.decode())
+    assert styles > text.count("\n")
+    assert "\x1b" not in text
+    assert f"    2        0   +2  [red]a\\x1b[2J/a_lon\n{'':21}g_folder/b.py\n" in text
 
 
 def test_settings_and_ignored_files(tmp_path):
