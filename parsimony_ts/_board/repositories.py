@@ -22,7 +22,8 @@ def by_repo(board: Board) -> Iterator[Board]:
 
     def within(run: RunAttempts | None, repo: str) -> RunAttempts | None:
         attempts = [each for each in run.attempts if repos[each.task] == repo] if run else []
-        return replace(run, attempts=attempts) if run and attempts else None
+        # `replaced` is a count over the whole run.
+        return replace(run, attempts=attempts, replaced=0) if run and attempts else None
 
     for repo in sorted(set(repos.values())):
         if runs := [part for run in board.runs if (part := within(run, repo))]:

@@ -52,8 +52,9 @@ def sheets(tables: Sequence[Figures | Overall]) -> Iterator[Sheet]:
             if any(row.interval for row in found.rows):
                 notes.append("Ranges in brackets are 95% bootstrap intervals.")
             if "common_mean" in columns:
+                runs = "ranked run" if key == "solved_mean" else "run with a rank by the mean"
                 notes.append(
-                    f"Common tasks, which every ranked run solved and has a size for: {found.common_tasks}."
+                    f"Common tasks, which every {runs} solved and has a size for: {found.common_tasks}."
                 )
         yield Sheet(
             title, key, columns, [_cells(row, columns, found) for row in found.rows], notes + found.remarks

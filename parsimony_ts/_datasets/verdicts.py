@@ -41,7 +41,7 @@ def find_verdicts(folder: Path, run: Run, reading: ReadOptions) -> Verdicts | No
     """The best that `folder` holds."""
     files = _candidates(folder, reading)
     for sources in _sources(folder, files, run.tasks | reading.tasks.listed):
-        for source in [source for source in sources if source.name.partition(".")[0] == "gold"]:
+        for source in list(filter(_is_gold, sources)):
             reading.warn(f"{source}: ignored, since `gold` is the harness's name for the reference fixes")
             del sources[source]
         if len({verdicts.resolved for verdicts in sources.values()}) > 1:
@@ -53,7 +53,7 @@ def find_verdicts(folder: Path, run: Run, reading: ReadOptions) -> Verdicts | No
                     if other.resolved == best.resolved:
                         best = replace(best, submitted=best.submitted | other.submitted | other.failed)
             return checked(best, source, run, reading)
-    unread = (file for file in files if not file.name.startswith("gold.") and _looks_like_verdicts(file))
+    unread = (file for file in files if not _is_gold(file) and _looks_like_verdicts(file))
     if not run.graded and (names := [str(file.relative_to(folder)) for file in unread]):
         reading.warn(f"{folder}: no verdicts understood in {some(names)}; looked for {_LOOKED_FOR}")
     return None
@@ -138,6 +138,10 @@ def _recognised(form: VerdictFormat, files: list[Path]) -> dict[Path, Verdicts]:
             if isinstance(document, dict) and (verdicts := form.read(Row(document, str(file)))):
                 found[file] = verdicts
     return found
+
+
+def _is_gold(source: Path) -> bool:
+    return source.name.partition(".")[0] == "gold"
 
 
 def _looks_like_verdicts(file: Path) -> bool:

@@ -93,7 +93,9 @@ def test_a_board_for_each_repository(tmp_path):
     assert [(row["repo"], row["solved_mean"], row["cost"]) for row in rows] == [
         *[("o-x/b-2-c", "5", "5"), ("o/a", "2", "2"), ("o/c", "7", "7"), ("other tasks", "9", "9")]
     ]
-    assert "Leaderboard: o/a\n" in board(results, "--by", "repo").stdout
+    done = board(results, save(tmp_path, lines([record("r", "plain", 8)]), "again"), "--by", "repo")
+    assert "Leaderboard: o/a\n" in done.stdout
+    assert (done.stdout + done.stderr).count("came twice") == 1
 
 
 def test_names_stay_text_in_the_terminal(cli, tmp_path):

@@ -76,7 +76,7 @@ export function withinRepo(board, repo) {
   const tasks = new Set(board.tasks.filter((task) => repoOf(task) === repo));
   const within = (run) => {
     const attempts = run?.attempts.filter(({ task }) => tasks.has(task));
-    return attempts?.length ? { ...run, attempts } : null;
+    return attempts?.length ? { ...run, attempts, replaced: 0 } : null;
   };
   return withRuns({ ...board, repo }, board.runs.map(within).filter(Boolean), within(board.reference));
 }
