@@ -4,6 +4,7 @@ import difflib
 import tempfile
 
 import parsimony_ts
+from tests import rpc
 from tests.repositories import write_files
 
 
@@ -41,4 +42,5 @@ def explain(*edits, beside=None, **options):
 
 def work(cli):
     """The counters of the daemon."""
-    return cli.json("daemon", "status")["counters"]
+    with rpc.Connection(rpc.socket_path(cli.home)) as daemon:
+        return daemon.call("status")["counters"]

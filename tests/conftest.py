@@ -3,6 +3,7 @@
 `cli` shares one daemon among the tests of a session. `fresh_cli` has an empty home of the test's own.
 """
 
+import gc
 import json
 import os
 import signal
@@ -14,6 +15,7 @@ from pathlib import Path
 import pytest
 
 from tests import rpc
+from tests.inline import run_inline
 
 # A shell ignores Ctrl-C for a background job, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -31,6 +33,7 @@ class Cli:
 
     home: Path
     program: list = field(default_factory=lambda: list(rpc.COMMAND))
+    inline: bool = False
 
     def environment(self, extra=None):
         return {**os.environ, "PARSIMONY_TS_HOME": str(self.home), **(extra or {})}
@@ -41,14 +44,17 @@ class Cli:
 
     def __call__(self, *arguments, input=b"", status=None, env=None, **options):
         """The finished process, with its output as text. A traceback, or another `status`, fails."""
-        done = subprocess.run(
-            [*self.program, *map(str, arguments)],
-            input=input.encode() if isinstance(input, str) else input,
-            env=self.environment(env),
-            capture_output=True,
-            timeout=120,
-            **options,
-        )
+        if self.inline and not (input or env or options.keys() - {"cwd"}):
+            done = run_inline(*arguments, **options)
+        else:
+            done = subprocess.run(
+                [*self.program, *map(str, arguments)],
+                input=input.encode() if isinstance(input, str) else input,
+                env=self.environment(env),
+                capture_output=True,
+                timeout=120,
+                **options,
+            )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
         assert "Traceback" not in done.stderr, done.stderr
         assert "internal error" not in done.stderr.lower(), done.stderr
@@ -68,6 +74,11 @@ class Cli:
             list(daemon.messages)
 
 
+def pytest_collection_finish():
+    """Or each full garbage collection would walk every test and library that is loaded."""
+    gc.freeze()
+
+
 @pytest.fixture(scope="session", autouse=True)
 def cli(tmp_path_factory):
     """The command. Its home is this process's too, so `Client` and `rpc` reach the same daemon."""
@@ -81,6 +92,12 @@ def cli(tmp_path_factory):
         patch.setenv("PARSIMONY_TS_IDLE_SECONDS", "300")
         yield command
         command.stop_daemon()
+
+
+@pytest.fixture
+def inline(cli, monkeypatch):
+    """For tables of cases: `cli` starts no process unless it is given input, variables or pipes."""
+    monkeypatch.setattr(cli, "inline", True)
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.board.pages import RESULTS, page_of
+from tests.tools import need
 
 _PROGRAMS = {
     "chromium": (
@@ -23,11 +24,6 @@ _PROGRAMS = {
 }
 
 
-def missing(tool):
-    required = os.environ.get("PARSIMONY_TS_REQUIRE_BROWSER") == "1"
-    (pytest.fail if required else pytest.skip)(f"the page's tests need {tool}, which is not at hand")
-
-
 # Not for the session: Playwright keeps an event loop running in this thread, which other tests cannot have.
 @pytest.fixture(scope="package")
 def tabs():
@@ -35,7 +31,7 @@ def tabs():
 
     @cache
     def tab(name):
-        program = next(filter(None, map(shutil.which, _PROGRAMS[name])), None) or missing(name)
+        program = need(next(filter(None, map(shutil.which, _PROGRAMS[name])), None), name)
         # That channel drives a stock Firefox, over WebDriver BiDi.
         channel = "moz-firefox" if name == "firefox" else None
         # With no graphics card, Chromium would spend most of its time imitating one.

@@ -1,15 +1,12 @@
 """Results files for the board's tests, and the command that reads them."""
 
-import io
 import json
-import os
 import random
-import runpy
-import sys
 from types import SimpleNamespace
-from unittest import mock
 
 import pytest
+
+from tests.inline import run_inline
 
 AWKWARD_NAMES = [
     "</script><script>document.title='run'</script>",
@@ -61,22 +58,9 @@ def save(folder, content, name="results.jsonl"):
 
 
 def board(*arguments, status=0, columns=None):
-    """Runs `parsimony-ts board` in this process, since a new one for each case would load NumPy again.
-
-    With `columns`, its output is a terminal of that width.
-    """
-    out, err = io.StringIO(), io.StringIO()
-    out.isatty = lambda: bool(columns)
-    with (
-        mock.patch.multiple(sys, argv=["", "board", *map(str, arguments)], stdout=out, stderr=err),
-        mock.patch.dict(
-            os.environ, {"COLUMNS": str(columns), "LINES": "50", "TERM": "dumb"} if columns else {}
-        ),
-        pytest.raises(SystemExit) as ended,
-    ):
-        runpy.run_module("parsimony_ts", run_name="__main__")
-    assert ended.value.code == status, err.getvalue()
-    return SimpleNamespace(stdout=out.getvalue(), stderr=err.getvalue())
+    done = run_inline("board", *arguments, columns=columns)
+    assert done.returncode == status, done.stderr
+    return SimpleNamespace(stdout=done.stdout.decode(), stderr=done.stderr.decode())
 
 
 def document(folder, *contents):

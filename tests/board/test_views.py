@@ -3,15 +3,15 @@
 import json
 import random
 import shutil
-import subprocess
 from itertools import combinations, product
 
 import pytest
 
 import parsimony_ts
-from tests.board.conftest import missing
 from tests.board.pages import NOTE, RESULTS, drop, each, go, in_chromium, page_of, words
 from tests.board.results import lines, record, run
+from tests.languages.compiler import packages
+from tests.tools import need
 
 MARKUP = "<img src=x onerror=alert(1)></script>"
 SWALLOWS = f"try:\n    y = f('😀{MARKUP}', x)\nexcept Exception:\n    pass\n"
@@ -218,21 +218,9 @@ def test_no_view_scrolls_sideways(visit, tmp_path, reviews):
 
 @in_chromium
 def test_axe_finds_nothing_serious_in_any_view(visit, tmp_path, reviews):
-    npm = shutil.which("npm") or missing("npm")
-    # From the registry, so not through the tests' dead proxy.
-    install = [
-        npm,
-        "install",
-        "--prefix",
-        tmp_path,
-        "--prefer-offline",
-        "--no-audit",
-        "--noproxy=*",
-        "axe-core@4.14.1",
-    ]
-    subprocess.run(install, check=True, capture_output=True)
+    need(shutil.which("npm"), "Node.js")
     page = visit(page_of(tmp_path, reviews + lines(run("a", [1, None], language="go"))))
-    page.evaluate((tmp_path / "node_modules/axe-core/axe.min.js").read_text("utf-8"))
+    page.evaluate((packages() / "axe-core/axe.min.js").read_text("utf-8"))
     for fragment in ["#", *(f"{view}&board=3" for view in VIEWS)]:
         go(page, fragment)
         page.evaluate("for (const details of document.querySelectorAll('details')) details.open = true")

@@ -51,6 +51,7 @@ def project(tmp_path_factory):
         ("- --max-file-bytes 10", 1, "too_large", None),
     ],
 )
+@pytest.mark.usefixtures("inline")
 def test_measure(cli, project, arguments, exit_status, status, net):
     fix = (project / "fix.patch").read_bytes()
     found = cli.json("measure", *arguments.split(), input=fix, cwd=project, status=exit_status)
@@ -89,6 +90,7 @@ def test_a_file_that_is_no_counted_code_is_skipped_in_plain_words(cli, tmp_path)
         ("cuont", "cuont"),
     ],
 )
+@pytest.mark.usefixtures("inline")
 def test_bad_usage(cli, project, arguments, cause):
     failed = cli(*arguments.split(), cwd=project, status=2)
     assert cause in failed.stderr

@@ -15,8 +15,12 @@ def packages():
     """node_modules, installed by whichever test process comes first."""
     with open(FOLDER / "package.json") as manifest:
         fcntl.flock(manifest, fcntl.LOCK_EX)
-        if not (FOLDER / "node_modules/.package-lock.json").exists():
-            subprocess.run(["npm", "install", "--no-audit", "--ignore-scripts"], cwd=FOLDER, check=True)
+        if not all(
+            (FOLDER / "node_modules" / name).exists() for name in json.load(manifest)["devDependencies"]
+        ):
+            # From the registry, so not through the tests' dead proxy.
+            install = ["npm", "install", "--no-audit", "--ignore-scripts", "--noproxy=*"]
+            subprocess.run(install, cwd=FOLDER, check=True)
     return FOLDER / "node_modules"
 
 

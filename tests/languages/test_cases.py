@@ -9,6 +9,8 @@ import pytest
 from tests.changes import edit, explain
 from tests.repositories import write_files
 
+pytestmark = pytest.mark.usefixtures("inline")
+
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
 PAGES = sorted((Path(__file__).parents[2] / "docs/languages").glob("*.md"))
 

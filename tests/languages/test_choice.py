@@ -11,6 +11,8 @@ from tests.live.watchers import Watcher
 from tests.repositories import Repo, write_files
 from tests.scoring.conftest import Benchmark
 
+pytestmark = pytest.mark.usefixtures("inline")
+
 GO, MORE_GO = "package p\n", "package p\nvar a = 1\n"  # 5 units more
 PYTHON, MORE_PYTHON = "a\n", "a\nb = 1\n"  # 3 units more
 NOTICE = "Go code is not counted, since there is Python here"

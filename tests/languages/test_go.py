@@ -1,4 +1,3 @@
-import os
 import re
 import shutil
 import subprocess
@@ -9,6 +8,7 @@ import pytest
 
 from parsimony_ts import compare, count
 from tests.changes import edit, explain
+from tests.tools import need
 
 SAMPLE = Path(__file__).with_name("samples").joinpath("go.go").read_text()
 # Comments, strings and runes, or else white space and single marks.
@@ -45,9 +45,7 @@ def mangled(text, random):
 
 @pytest.fixture(scope="module")
 def gofmt():
-    if not (found := shutil.which("gofmt")) and not os.environ.get("PARSIMONY_TS_REQUIRE_TOOLS"):
-        pytest.skip("needs gofmt")
-    return found
+    return need(shutil.which("gofmt"), "gofmt")
 
 
 def test_gofmt_over_mangled_files_adds_and_removes_nothing(gofmt):

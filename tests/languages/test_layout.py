@@ -1,6 +1,5 @@
 """Comments, layout and line ends are free: under the real formatters, and under a seeded mangler."""
 
-import os
 import re
 import shutil
 import subprocess
@@ -13,6 +12,7 @@ import pytest
 
 from parsimony_ts import compare
 from tests.languages.programs import SAMPLES
+from tests.tools import need
 
 CRATES = Path("/usr/share/cargo/registry")  # Debian's librust-regex-syntax-dev puts a real crate there
 # What must stay as it is, and else the marks after which a line may be broken.
@@ -21,13 +21,6 @@ TOKEN = re.compile(
     r'''#\[.*?\]|/\*.*?\*/|""".*?"""|r#".*?"#|"(?:\\.|[^"\\])*"|'\\?.'|([,({;]|\n *)''',
     re.DOTALL,
 )
-
-
-def need(found, name):
-    if not found and not os.environ.get("PARSIMONY_TS_REQUIRE_TOOLS"):
-        pytest.skip(f"needs {name}")
-    assert found, name
-    return found
 
 
 def check(before, after, language):

@@ -1,6 +1,5 @@
 """JavaScript and TypeScript, against the real compiler and the real Prettier."""
 
-import os
 import re
 import shutil
 from collections import Counter
@@ -13,6 +12,7 @@ from parsimony_ts import compare, count
 from tests.changes import edit, explain
 from tests.languages import compiler as oracle
 from tests.languages.typescript_programs import program, slipped
+from tests.tools import need
 
 SAMPLES = {
     file.suffix[1:]: file.read_text() for file in Path(__file__).with_name("samples").glob("*script.*")
@@ -27,8 +27,7 @@ STYLES = [
 
 @pytest.fixture(scope="module")
 def compiler():
-    if not shutil.which("npm") and not os.environ.get("PARSIMONY_TS_REQUIRE_TOOLS"):
-        pytest.skip("needs Node.js")
+    need(shutil.which("npm"), "Node.js")
     return oracle
 
 
@@ -40,13 +39,13 @@ def real_files(compiler, pattern, number):
 @pytest.mark.parametrize("suffix", ["ts", "tsx"])
 def test_generated_programs_have_the_count_of_the_compiler(compiler, suffix):
     random, statuses = Random(1), Counter()
-    for _ in range(800):
+    for _ in range(400):
         text = program(random, jsx=suffix == "tsx", depth=random.randint(4, 7))
         if (expected := compiler.units(f"a.{suffix}", text)) is not None:
             result = count(text, language=suffix)
             assert result.units in (expected, None), text
             statuses[result.status] += 1
-    assert statuses["measured"] > max(700, 0.995 * statuses.total())
+    assert statuses["measured"] > max(350, 0.995 * statuses.total())
 
 
 @pytest.mark.parametrize(

@@ -325,6 +325,7 @@ def test_a_change_cannot_hide_itself_silently(repo):
         ({}, ["--repo", ".."], 2, "not a git repository"),
     ],
 )
+@pytest.mark.usefixtures("inline")
 def test_the_command(repo, cli, edits, arguments, status, words):
     repo.write(edits)
     done = cli("diff", *arguments, cwd=repo.path, status=status)

@@ -21,6 +21,8 @@ from parsimony_ts._cli.watch_view import WatchView
 from tests.live.watchers import PATIENCE
 from tests.repositories import Repo
 
+pytestmark = pytest.mark.usefixtures("inline")
+
 BEFORE = """def has_negative(values):
     found = False
     for value in values:

@@ -13,6 +13,8 @@ from tests.repositories import Repo
 from tests.review.test_findings import ONE, TWO
 from tests.scoring.conftest import Benchmark, patch
 
+pytestmark = pytest.mark.usefixtures("inline")
+
 ODD = "app/a,b|`c`.py"
 
 

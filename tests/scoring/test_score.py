@@ -11,6 +11,8 @@ import pytest
 from parsimony_ts._score.queues import Queues
 from tests.scoring.conftest import patch
 
+pytestmark = pytest.mark.usefixtures("inline")
+
 NEW_FILE = "--- /dev/null\n+++ b/{}\n@@ -0,0 +1 @@\n+x = 1\n"
 EDIT = "--- a/{0}\n+++ b/{0}\n@@ -1 +1 @@\n-x = 1\n+x = 2\n"
 

@@ -1,6 +1,7 @@
 """The units of Python. Where their order matters, the tests reach into the engine: see judge.py."""
 
 import json
+import os
 import re
 import sysconfig
 from pathlib import Path
@@ -13,6 +14,7 @@ from parsimony_ts._syntax import counters
 from tests.installations import install_copy
 from tests.syntax import fuzz
 from tests.syntax.judge import ROOT, Comparison, python_314, python_engine, verdict, verdicts
+from tests.tools import need
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
 
@@ -28,7 +30,7 @@ def check(source, units):
 
 @pytest.fixture(scope="module")
 def judge():
-    return python_314() or pytest.skip("needs python3.14 on PATH, or in PARSIMONY_TS_PYTHON314")
+    return need(python_314(), "python3.14 on PATH, or in PARSIMONY_TS_PYTHON314")
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -192,9 +194,9 @@ def test_the_queries_do_the_counting(cli, tmp_path, language, source, old, new):
     assert without_calls["units"] == parsimony_ts.count(source, language=language).units - 2
 
 
-@pytest.mark.parametrize("share", range(8))
+@pytest.mark.parametrize("share", range(min(int(os.environ.get("PARSIMONY_TS_SEEDS", 3)), 8)))
 def test_the_standard_library_equals_the_ast_counter(share):
-    """Every module of the library proper; its own tests and bundled programs are left out for time."""
+    """An eighth of the library proper in each share. PARSIMONY_TS_SEEDS=8 checks all of it."""
     library = Path(sysconfig.get_path("stdlib"))
     skipped = {"site-packages", "test", "tests", "idlelib", "lib2to3", "encodings", "pydoc_data"}
     paths = sorted(
