@@ -75,6 +75,9 @@ class BracketSearch:
             bounds = [start, *chain(*bodies), end]
             own = list(zip(bounds[::2], bounds[1::2], strict=True))
             if (mends := self._fewest(own, opening, closing)) is None:
+                if not bodies:
+                    yield Failure(start, end, [])
+                    continue
                 mends, bodies = [], []
             pieces = [apply(mends, self._text, *each) for each in own]
             found = [Failure(start, end, mends)] if mends else []
@@ -85,6 +88,9 @@ class BracketSearch:
             yield from found or [Failure(start, end, self._fewest([(start, end)], opening, closing) or [])]
 
     def _fewest(self, ranges: Sequence[Range], opening: bytes, closing: bytes) -> list[Mend] | None:
+        if (size := sum(high - low for low, high in ranges)) > self._budget // 8:
+            return None
+
         def parses(mends: Sequence[Mend]) -> bool:
             text = b"".join([opening, *(apply(mends, self._text, *each) for each in ranges), closing])
             self._budget -= len(text)
@@ -95,13 +101,13 @@ class BracketSearch:
             for mend in self._mends_in(ranges[0][0], ranges[-1][1])
             if any(low <= mend.start < high for low, high in ranges)
         ]
-        most = min(_MOST_TRIES, _MOST_BYTES // 20 // (sum(high - low for low, high in ranges) + 1) + 4)
+        most = min(_MOST_TRIES, _MOST_BYTES // 20 // (size + 1) + 4)
         # One mend, then ever more of the likeliest, then any few.
         tries = chain(
             [()],
             combinations(mends[: most // 4], 1),
-            (mends[:size] for size in _ends_of_kinds(mends)),
-            *(combinations(mends, size) for size in (2, 3, 4)),
+            (mends[:number] for number in _ends_of_kinds(mends)),
+            *(combinations(mends, number) for number in (2, 3, 4)),
         )
         if (found := next(filter(parses, islice(tries, most)), None)) is None:
             return None

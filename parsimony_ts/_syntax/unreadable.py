@@ -25,6 +25,7 @@ from parsimony_ts._syntax.versions import Range, line_at
 _ROUNDS = 8  # one error may hide the next
 _DEEPEST = 8
 _MOST_STATEMENTS = 200  # with more that fail, the file is not code in this language
+_MOST_UNMENDED = 1000  # the same, where brackets show the statements and macros can explain many
 _INDENTATION = re.compile(rb"(?m)^[ \t]*(?=\S)")
 
 
@@ -108,7 +109,12 @@ class _Search:
             return [Failure(*each, self._mends_in(*each)) for each in ranges]
         if (pairs := pair_brackets(code)) is not None:
             search = BracketSearch(self._text, code, pairs, self._parses, self._error_in, self._mends_in)
-            return list(search.failing(0, size, opening, b"\n")) or [Failure(0, size, [])]
+            failures, lost = [], 0
+            for failure in search.failing(0, size, opening, b"\n"):
+                failures.append(failure)
+                if (lost := lost + (not failure.mends)) > _MOST_UNMENDED:
+                    return [Failure(0, size, [])]
+            return failures or [Failure(0, size, [])]
         # Text that opens a bracket a second time, as the other arm of a conditional may, must go first.
         loose = (mend for mend in self._mends_in(0, size) if mend.gap.loose)
         odd = [mend for mend in loose if pair_brackets(code[mend.start : mend.end]) is None]
