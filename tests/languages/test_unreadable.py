@@ -184,3 +184,9 @@ def test_moving_code_into_a_macro_hides_nothing():
 @pytest.mark.parametrize(("before", "after"), [("", "#define A 1"), ("int a;", "#define A 1\nint a;")])
 def test_a_directive_before_all_code(before, after):
     assert compare(before, after, language="c").added == 3
+
+
+def test_a_file_with_too_many_broken_statements_is_not_searched_to_its_end():
+    for broken, status in (1000, "measured"), (1001, "syntax_error"):
+        before = function("c", "a = 1 1;\n" * broken) + "int b;\n"
+        assert compare(before, before + "int c;\n", language="c").status == status
