@@ -20,7 +20,7 @@ from typing import Any
 import parsimony_ts
 from bench import baselines
 from bench.processes import MB, peak_memory
-from bench.setting import Corpus, empty_home, find_corpus, read_records, run_json
+from bench.setting import Corpus, empty_home, find_corpus, judge, read_records, run_json
 from parsimony_ts._git.repository import open_repository
 from parsimony_ts._measure.changes import EditedFile, Settings
 from parsimony_ts._measure.patches import change_from_patch
@@ -55,11 +55,7 @@ def main() -> None:
     print(
         "findings:", dict(Counter(each["code"] for record in records.values() for each in record["findings"]))
     )
-    rows += [*_shares(records), *_against_ruff(corpus, records)]
-    met = [value >= target if bound == "at least" else value <= target for _, value, bound, target in rows]
-    for (label, value, bound, target), good in zip(rows, met, strict=True):
-        print(f"{label:<48}{value:7.1f}  {bound} {target}{'' if good else '  MISSED'}")
-    sys.exit(not all(met))
+    judge([*rows, *_shares(records), *_against_ruff(corpus, records)])
 
 
 def _scored(corpus: Corpus, *flags: str) -> tuple[float, Records]:
