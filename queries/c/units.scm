@@ -16,6 +16,7 @@
 [(type_identifier) (field_identifier) (primitive_type)] @unit.identifier
 [(char_literal) (system_lib_string) (true) (false) (null)] @literal
 (number_literal) @literal.number
+(preproc_directive) @literal.preproc_directive
 ; The grammar makes a sign part of a number, unless there is a space between them.
 ((number_literal) @extra.minus (#match? @extra.minus "^-"))
 ((number_literal) @extra.plus (#match? @extra.plus "^[+]"))

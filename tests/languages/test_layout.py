@@ -105,3 +105,10 @@ def test_clang_format_adds_and_removes_nothing(style):
         formatted = subprocess.check_output([program, options, file])
         assert formatted != file.read_bytes()
         check(file.read_bytes(), formatted, language)
+
+
+@pytest.mark.parametrize(
+    "code", ["struct a {\n#~include <b.h>\n};", "extern EXPORT(void) f(const char *, ...)~LIKE_PRINTF(1, 2);"]
+)
+def test_spacing_beside_directives_and_macros_is_free(code):
+    check(code.replace("~", " "), code.replace("#~", "#").replace("~", "\n"), "cpp")

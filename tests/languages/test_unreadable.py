@@ -81,6 +81,12 @@ def test_broken_code_gets_its_line_and_no_number(language, code, line):
         ("c", "LOCK(a)\nwhile (b) { c(); }", "g(a); while (b) { c(); }"),
         ("c", "switch (a) { case 1 ... 3: b(); }", "switch (a) { case 1 + 3: b(); }"),
         ("c", "goto *a;", "return *a;"),
+        ("c", "struct a { unsigned int : 3; };", "struct a { unsigned int b, c; };"),
+        (
+            "c",
+            "switch (a) {" + "case ONE: " * 80 + "va_arg(b, char *); }",
+            "switch (a) {" + "case ONE: " * 80 + "g(b, c, d, e); }",
+        ),
         ("c", "{ a(); b: }", "{ a(); b: ; }"),
         ("c", "#if 0\nit is\n#if A\nno code\n#endif\n#endif", "a; b; c; d; e; f; g; h; i; j;"),
         ("cpp", "struct A { void g()\n  LOCKS(b); };", "struct A { void g() LOCKS(b); };"),
