@@ -86,8 +86,14 @@ def tags_in(code: Code, regions: Iterable[Range], *roles: str) -> list[Tag]:
 
 
 def _regions(code: Code, parts: Iterable[Range]) -> list[Range]:
-    ends = [0, *code.version.ends]
-    return merged(code.widened(ends[start], ends[stop]) for start, stop in parts if ends[start] < ends[stop])
+    """Where only the other version has code, the functions around that place have changed too."""
+    ends, regions = [0, *code.version.ends], list[Range]()
+    for low, high in ((ends[start], ends[stop]) for start, stop in parts):
+        if low < high:
+            regions.append(code.widened(low, high))
+        else:
+            regions += [tag.span for tag in code.tags(low, low + 1, "function") if tag.start < low]
+    return merged(regions)
 
 
 @dataclass(frozen=True)

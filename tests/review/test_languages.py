@@ -126,3 +126,17 @@ def test_the_findings_of_every_language(language):
     assert not swallowing or review({path: first + swallowing})[0] == ["swallowed_error"]
     assert review({path: first.replace("one", "uno", 1)}) == ([], 1)
     assert review({path: dead + first})[1] == review({path: dead})[1]
+
+
+def test_a_test_that_comes_or_goes_in_a_group_says_nothing_of_the_others():
+    def suspect(*versions):
+        others = [f"  it 'b{n}' do\n    skip 'why'\n    expect(b{n})\n  end\n" for n in range(60)]
+        before, after = (
+            {"spec/a_spec.rb": "".join(["describe A do\n", *others[:15], middle, *others[15:], "end\n"])}
+            for middle in versions
+        )
+        return [note.message for note in parsimony_ts.review_files(before, after).suspect]
+
+    test = "  it 'c' do\n    expect(c)\n  end\n"
+    assert suspect("", test) == []
+    assert suspect(test, "") == [f"removes 1 more {role} than it adds" for role in ("check", "test")]
