@@ -58,24 +58,24 @@ def plain(corpus: Corpus) -> tuple[Numbers, dict[str, float]]:
     """One process that parses and walks both versions of every file. Also gives the seconds of each run."""
     numbers: Numbers = {}
     seconds: dict[str, float] = defaultdict(float)
-    for work in _by_task(corpus):
+    for work in by_task(corpus):
         for attempt in work.attempts:
             start = time.perf_counter()
-            numbers |= _score(work, attempt, _units)
+            numbers |= _score(work, attempt, units_of)
             seconds[attempt.facts.run] += time.perf_counter() - start
     return numbers, seconds
 
 
 def best(corpus: Corpus) -> Numbers:
     """Every core, with each distinct version parsed once and the garbage collector off."""
-    works = sorted(_by_task(corpus), key=lambda work: (work.task.repo, work.task.id))
+    works = sorted(by_task(corpus), key=lambda work: (work.task.repo, work.task.id))
     with multiprocessing.get_context("fork").Pool(cores(), gc.disable) as pool:
         return {
             key: value for part in pool.imap_unordered(_score_task, works, 8) for key, value in part.items()
         }
 
 
-def _by_task(corpus: Corpus) -> list[Work]:
+def by_task(corpus: Corpus) -> list[Work]:
     locate = functools.cache(Sources(corpus.sources, corpus.sources, offline=True).locate)
     works: dict[str, Work] = {}
     for task, attempt in attempts(corpus):
@@ -108,13 +108,13 @@ _DOCUMENTED = {ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef}
 _RARE = {ast.Compare, ast.BoolOp, ast.Global, ast.Nonlocal}
 
 
-def _units(source: bytes) -> list[int]:
+def units_of(source: bytes) -> list[int]:
     units: list[object] = []
     _walk(_oracle._parse(source), units.append)
     return [_ids[unit] for unit in units]
 
 
-_units_once = functools.cache(_units)
+_units_once = functools.cache(units_of)
 
 
 def _walk(node: Any, emit: Callable[[object], None]) -> None:

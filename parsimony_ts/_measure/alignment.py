@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
-from parsimony_ts._syntax.versions import Range
+from parsimony_ts._syntax.versions import Range, shared_ends
 
 # rapidfuzz keeps a bit for every pair of items to recover a script, so larger problems are halved first.
 _MAX_TABLE_BITS = 1 << 30
@@ -22,6 +22,8 @@ class Stretch(NamedTuple):
 
 def common_length(before: Sequence[Hashable], after: Sequence[Hashable], at_least: int = 0) -> int:
     """The length of a longest common subsequence. A known lower bound narrows the search."""
+    if not before or not after:
+        return 0
     # Items that only one side has can never match. Dropping them makes a rewrite much cheaper.
     ids = _numbering(set(before).intersection(after))
     left, right = ([*filter(None, map(ids.get, side))] for side in (before, after))
@@ -30,10 +32,14 @@ def common_length(before: Sequence[Hashable], after: Sequence[Hashable], at_leas
 
 def differences(before: Sequence[Hashable], after: Sequence[Hashable]) -> list[Stretch]:
     """What lies between the items of a longest common subsequence."""
-    ids = _numbering(chain(before, after))
-    blocks = _matching_blocks([*map(ids.__getitem__, before)], [*map(ids.__getitem__, after)], 0, 0)
-    stretches, old, new = [], 0, 0
-    for a, b, size in [*blocks, (len(before), len(after), 0)]:
+    start, end = shared_ends(before, after)
+    left, right = before[start : len(before) - end], after[start : len(after) - end]
+    blocks = []
+    if not set(left).isdisjoint(right):
+        ids = _numbering(chain(left, right))
+        blocks = _matching_blocks([*map(ids.__getitem__, left)], [*map(ids.__getitem__, right)], start, start)
+    stretches, old, new = [], start, start
+    for a, b, size in [*blocks, (start + len(left), start + len(right), 0)]:
         if (a, b) != (old, new):
             stretches.append(Stretch((old, a), (new, b)))
         old, new = a + size, b + size

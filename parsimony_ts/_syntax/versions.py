@@ -3,6 +3,8 @@
 import functools
 import hashlib
 from collections.abc import Hashable, Sequence
+from itertools import compress, count
+from operator import ne
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
@@ -26,7 +28,7 @@ class Mention(NamedTuple):
     detail: str = ""
 
 
-class Excerpt(NamedTuple):
+class Excerpt(Struct, frozen=True, gc=False):
     """The units of some code. `fallback` says that some were counted without the queries."""
 
     units: tuple[Unit, ...]
@@ -117,6 +119,14 @@ class Versions:
 @functools.lru_cache(4)  # The attempts at one task come together, with the same bases.
 def _blob_hash(source: bytes) -> bytes:
     return hashlib.sha1(b"blob %d\0%b" % (len(source), source), usedforsecurity=False).digest()
+
+
+def shared_ends(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
+    """How many items both start with, and how many of the rest both end with."""
+    shorter = min(len(old), len(new))
+    start = next(compress(count(), map(ne, old, new)), shorter)
+    end = next(compress(count(), map(ne, reversed(old), reversed(new))), shorter)
+    return start, min(end, shorter - start)
 
 
 def qualified(outer: str, name: str) -> str:

@@ -4,8 +4,10 @@ Each finding is printed with its seed, which replays it.
 """
 
 import sys
+from functools import partial
 from random import Random
 
+from parsimony_ts._errors import RejectedError
 from tests.syntax.judge import Comparison, python_314, python_engine, verdicts
 from tests.syntax.programs import damaged, program, scrambled
 
@@ -19,12 +21,30 @@ def source_for(seed):
     return damaged(random, source) if random.random() < 0.25 else source
 
 
+def versions_for(seed):
+    """An earlier version, if any, and the source to judge. Only an edit is checked line by line."""
+    source, random = source_for(seed), Random(seed)
+    if seed % 3:
+        return None, source
+    if seed % 2:
+        return b"def f():\n    a\n", b"def f():\n    a\n    " + source.replace(b"\n", b"\n    ")
+    return source, damaged(random, source)
+
+
+def _read(engine, earlier, source):
+    try:
+        base = earlier and engine.parse(earlier)
+    except RejectedError:
+        base = None
+    return engine.parse(source, base)
+
+
 def findings(seeds, python):
     engine, comparison = python_engine(), Comparison()
-    sources = [source_for(seed) for seed in seeds]
-    for seed, source, expected in zip(seeds, sources, verdicts(sources, python), strict=True):
+    bases, sources = zip(*map(versions_for, seeds), strict=True)
+    for seed, base, source, expected in zip(seeds, bases, sources, verdicts(sources, python), strict=True):
         try:
-            fault = comparison.fault(lambda source=source: engine.parse(source), expected)
+            fault = comparison.fault(partial(_read, engine, base, source), expected)
         except Exception as error:
             fault = f"crashed: {error!r}"
         if fault:

@@ -1,15 +1,16 @@
 """Python's engine. It cuts a file into pieces, and counts the lines in which two of them differ."""
 
 import io
+import re
 import tokenize
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache
-from itertools import accumulate, compress, count, islice
-from operator import ne
+from itertools import accumulate, islice
 from pathlib import Path
-from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
 from tree_sitter import Node, Query
 
 from parsimony_ts._errors import RejectedError
@@ -24,7 +25,17 @@ from parsimony_ts._syntax import counters
 from parsimony_ts._syntax.grammars import Grammar
 from parsimony_ts._syntax.tags import TOP, Tag, TagIndex, find_tags
 from parsimony_ts._syntax.trees import TREE_BYTES_PER_BYTE, Parsed
-from parsimony_ts._syntax.versions import END, Excerpt, Located, Range, Unit, Version, line_at, qualified
+from parsimony_ts._syntax.versions import (
+    END,
+    Excerpt,
+    Located,
+    Range,
+    Unit,
+    Version,
+    line_at,
+    qualified,
+    shared_ends,
+)
 
 # Estimates for the memory bound.
 _OBJECT_BYTES = 1000
@@ -32,8 +43,10 @@ _UNIT_BYTES = 24
 _LOCATED_BYTES = 220
 _PLACE_BYTES = 150
 
+_MAY_NAME_ENCODING = re.compile(rb"(?:.*\n)?.*coding")
 
-class _Closing(NamedTuple):
+
+class _Closing(Struct, frozen=True, gc=False):
     """What follows the members of a class: its `end`, decorators and type parameters."""
 
     opening: Piece
@@ -186,7 +199,7 @@ class PythonVersion:
             if piece.opens:
                 split = _stand_in(excerpt.units)
                 if part is piece:
-                    excerpt = excerpt._replace(units=excerpt.units[:split])
+                    excerpt = replace(excerpt, units=excerpt.units[:split])
                 else:
                     excerpt = Excerpt(
                         excerpt.units[split + 1 :], 0
@@ -197,7 +210,7 @@ class PythonVersion:
     def contrast(self, parts: Range, later: Version, later_parts: Range) -> tuple[Excerpt, Excerpt]:
         assert isinstance(later, PythonVersion)
         old, new = self._lines(*parts), later._lines(*later_parts)
-        start, end = _shared(old, new)
+        start, end = shared_ends(old, new)
         left, right = (self._engine.units(side[start : len(side) - end]) for side in (old, new))
         return self._with_mentions(self._noting_fallback(left)), self._with_mentions(
             later._noting_fallback(right)
@@ -214,7 +227,7 @@ class PythonVersion:
             case [Layout() as old], [Layout() as new]:
                 # A line on each side stays, so that an edit can be shown at a statement's bounds.
                 owned = ([(line, place[3]) for line, place in zip(*side, strict=True)] for side in (old, new))
-                start, end = (max(size - 1, 0) for size in _shared(*owned))
+                start, end = (max(size - 1, 0) for size in shared_ends(*owned))
                 left, right = (
                     self._engine.place(order[start : len(order) - end], places[start : len(order) - end])
                     for order, places in (old, new)
@@ -268,7 +281,7 @@ class PythonVersion:
         return lines
 
     def _with_mentions(self, excerpt: Excerpt) -> Excerpt:
-        return Excerpt(*excerpt[:3], [*mentions(excerpt.units, self._engine.checks)])
+        return replace(excerpt, mentions=[*mentions(excerpt.units, self._engine.checks)])
 
     def _noting_fallback(self, excerpt: Excerpt) -> Excerpt:
         if excerpt.fallback and not self._fell_back:
@@ -325,6 +338,8 @@ def _text(source: bytes) -> bytes:
     if b"\0" in source:
         line = line_at(source, source.index(b"\0"))
         raise RejectedError("syntax_error", line, "source code cannot contain null bytes")
+    if source.isascii() and not _MAY_NAME_ENCODING.match(source):
+        return source
     # `tokenize` wants the lines that it searches to be UTF-8 already. The compiler does not.
     head = (line.decode(errors="replace").encode() for line in islice(io.BytesIO(source), 2))
     try:
@@ -352,14 +367,6 @@ def _with_closings(pieces: list[Piece]) -> Iterator[Piece | _Closing]:
         yield piece
     if opening:
         yield _Closing(opening)
-
-
-def _shared(old: Sequence[object], new: Sequence[object]) -> tuple[int, int]:
-    """How many lines both start with, and how many of the rest both end with."""
-    shorter = min(len(old), len(new))
-    start = next(compress(count(), map(ne, old, new)), shorter)
-    end = next(compress(count(), map(ne, reversed(old), reversed(new))), shorter)
-    return start, min(end, shorter - start)
 
 
 def _stand_in(units: Sequence[Unit]) -> int:

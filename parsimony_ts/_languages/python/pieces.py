@@ -8,7 +8,8 @@ parses, and to the same statements.
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import validity
@@ -31,7 +32,7 @@ JOKE = b"barry_as_FLUFL"
 STAND_IN = b"pass\n"
 
 
-class Piece(NamedTuple):
+class Piece(Struct, frozen=True, gc=False, cache_hash=True):
     """Whole lines. A member of a class has an `indent`; the piece before the first member `opens` it."""
 
     text: bytes
