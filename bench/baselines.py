@@ -29,6 +29,7 @@ from parsimony_ts._git.repository import open_repository
 from parsimony_ts._git.sources import Sources
 from parsimony_ts._measure.changes import EditedFile, Settings
 from parsimony_ts._measure.patches import change_from_patch
+from parsimony_ts._records import REFERENCE_RUN
 from parsimony_ts._workers.pool import cores
 
 _oracle = importlib.import_module("tests.oracle")  # by name, since the tests are not typed
@@ -66,20 +67,21 @@ def plain(corpus: Corpus) -> tuple[Numbers, dict[str, float]]:
     return numbers, seconds
 
 
-def best(corpus: Corpus) -> Numbers:
+def best(corpus: Corpus, *, references: bool = True) -> Numbers:
     """Every core, with each distinct version parsed once and the garbage collector off."""
-    works = sorted(by_task(corpus), key=lambda work: (work.task.repo, work.task.id))
+    works = sorted(by_task(corpus, references=references), key=lambda work: (work.task.repo, work.task.id))
     with multiprocessing.get_context("fork").Pool(cores(), gc.disable) as pool:
         return {
             key: value for part in pool.imap_unordered(_score_task, works, 8) for key, value in part.items()
         }
 
 
-def by_task(corpus: Corpus) -> list[Work]:
+def by_task(corpus: Corpus, *, references: bool = True) -> list[Work]:
     locate = functools.cache(Sources(corpus.sources, corpus.sources, offline=True).locate)
     works: dict[str, Work] = {}
     for task, attempt in attempts(corpus):
-        works.setdefault(task.id, Work(task, locate(task.repo).path, [])).attempts.append(attempt)
+        if references or attempt.facts.run != REFERENCE_RUN:
+            works.setdefault(task.id, Work(task, locate(task.repo).path, [])).attempts.append(attempt)
     return list(works.values())
 
 

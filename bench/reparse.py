@@ -11,7 +11,7 @@ from bench.setting import find_corpus
 from parsimony_ts._syntax.trees import load_grammar
 
 _FILES = [
-    ("tree_sitter_python:language", "django__django", "django/db/models/fields/__init__.py"),
+    ("tree_sitter_typescript:language_typescript", "vuejs__core", "packages/runtime-core/src/renderer.ts"),
     ("tree_sitter_go:language", "go-git__go-git", "repository.go"),
 ]
 _EDITS = 100

@@ -17,6 +17,7 @@ from parsimony_ts._workers.child import collect_rarely
 # A quadratic case is near 100. Operators come close to this, since only a long chain has its depth checked.
 WORST_RATIO = 20
 _TRIES = 3
+_MOST_MIB = 1250
 
 Case = tuple[bytes | None, bytes]  # The base of m.py, and a patch.
 
@@ -71,7 +72,16 @@ CASES: dict[str, tuple[int, Callable[[int], Case]]] = {
     "hunks": (1_000, _hunks),
     "files of a virtual environment": (2_000, _environment),
 }
+_MOST_TOKENS = 1 << 21
+# The densest files that are let through: each has just the most tokens that a file may have.
+AT_LIMIT: dict[str, Callable[[], Case]] = {
+    "one list": lambda: _new("[" + "a," * (_MOST_TOKENS // 2 - 2) + "a]\n"),
+    "a unit for nearly every token": lambda: _new("[" + ("-" * 30 + "a,") * (_MOST_TOKENS // 32 - 1) + "]\n"),
+    "distinct statements": lambda: _new("".join(f"a{n:x}\n" for n in range(_MOST_TOKENS // 2))),
+}
 PAST_LIMITS: dict[str, Callable[[], Case]] = {
+    "one token too many": lambda: _new("a\n" * (_MOST_TOKENS // 2) + "\n"),
+    "the densest file of 8 MiB": lambda: _new("[" + "a," * (4 * MIB - 2) + "a]\n"),
     "a 9 MiB file": lambda: _new(("a = '" + "x" * 1018 + "'\n") * 9 * 1024),
     "a 513 MiB patch": lambda: (None, b"+" * (513 * MIB)),
 }
@@ -79,7 +89,9 @@ PAST_LIMITS: dict[str, Callable[[], Case]] = {
 
 def _measure(name: str, factor: int) -> tuple[str, float, float]:
     """The status, the CPU seconds, and the MiB by which the process grew."""
-    base, patch = CASES[name][1](CASES[name][0] * factor) if name in CASES else PAST_LIMITS[name]()
+    base, patch = (
+        CASES[name][1](CASES[name][0] * factor) if name in CASES else (AT_LIMIT | PAST_LIMITS)[name]()
+    )
     measurements.warm_up()
     collect_rarely()
     memory, start = _peak(), time.process_time()
@@ -103,9 +115,10 @@ def main() -> int:
             failed |= missed
             figures = f"{size:>9,}{small:>9.3f}{large:>9.2f}{large / small:>7.1f}{memory:>12.0f}"
             print(f"{name:32}{figures}{f'  MISSED ({status})' if missed else ''}")
-        for name in PAST_LIMITS:
+        print(f"\nAt the limit of {_MOST_TOKENS:,} tokens, and past the limits:")
+        for name in AT_LIMIT | PAST_LIMITS:
             status, seconds, memory = pool.apply(_measure, (name, 1))
-            failed |= status != "too_large"
+            failed |= status != ("measured" if name in AT_LIMIT else "too_large") or memory > _MOST_MIB
             print(f"{name}: {status} in {seconds:.3f} s, with {memory:.0f} MiB more memory")
     return int(failed)
 

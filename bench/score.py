@@ -5,16 +5,15 @@ import json
 import re
 import sys
 import time
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 from bench import baselines
 from bench.processes import MB, cpu_seconds, peak_memory
-from bench.setting import Corpus, empty_home, find_corpus, read_records, run_json
+from bench.setting import Corpus, empty_home, find_corpus, judge, read_records, run_json
 from parsimony_ts import _client
 from parsimony_ts._client import stop
 from parsimony_ts._records import REFERENCE_RUN
@@ -34,12 +33,18 @@ class Timing:
         return f"{self.seconds:7.2f} s  {self.peak_bytes / MB:5,.0f} MB  {counts}"
 
 
+class Baseline(NamedTuple):
+    """A scorer's seconds."""
+
+    corpus: float
+    new_run: float
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", type=int, metavar="N", help="only N neighbouring tasks, for a quick look")
-    parser.add_argument(
-        "--no-baselines", action="store_true", help="skip the slow scorers, and so the ratios"
-    )
+    parser.add_argument("--no-plain", action="store_true", help="skip the plain scorer, which takes minutes")
+    parser.add_argument("--no-baselines", action="store_true", help="skip both scorers, and so the ratios")
     arguments = parser.parse_args()
     with empty_home() as scratch:
         corpus = _subset(find_corpus(), arguments.tasks, scratch)
@@ -52,20 +57,29 @@ def main() -> None:
         once, tenfold = _tenfold(corpus, scratch)
         _where_the_time_goes(corpus, once.summary["records"])
         rounds.append(_round(corpus, new_run, results))
-        baseline = None if arguments.no_baselines else _baselines(corpus, results)
+        best = None if arguments.no_baselines else _best(corpus, new_run, results)
         rounds.append(_round(corpus, new_run, results))
+        plain = _plain(corpus, new_run, results) if best and not arguments.no_plain else None
     cold, cached, warm = (median(timing.seconds for timing in case) for case in zip(*rounds, strict=True))
-    rows = [("ten times the corpus, against once", tenfold.seconds / once.seconds, "at most", 11)]
-    if baseline:
-        plain, by_run, best = baseline
-        rows[:0] = [
-            ("cold, against plain ast", plain / cold, "at least", 20),
-            ("cold, against the best ast", best / cold, "at least", 4),
-            ("cached, against plain ast", plain / cached, "at least", 100),
-            ("one new run, against plain ast", by_run[new_run.name] / warm, "at least", 20),
+    rows: list[tuple[str, float, str, float]] = []
+    if best:
+        rows += [
+            ("cold, against the best ast", best.corpus / cold, "at least", 8),
+            ("one new run, against the best ast", best.new_run / warm, "at least", 15),
+        ]
+    if plain:
+        rows += [
+            ("cold, against plain ast", plain.corpus / cold, "at least", 20),
+            ("cached, against plain ast", plain.corpus / cached, "at least", 100),
+            ("one new run, against plain ast", plain.new_run / warm, "at least", 20),
         ]
     peak = max(timing.peak_bytes for timing in (*chain(*rounds), once, tenfold))
-    _judge([*rows, ("peak memory in GB", peak / 1e9, "at most", 2)])
+    rows += [
+        ("ten times the corpus: time, against once", tenfold.seconds / once.seconds, "at most", 11),
+        ("ten times the corpus: memory, against once", tenfold.peak_bytes / once.peak_bytes, "at most", 1.5),
+        ("peak memory in GB", peak / 1e9, "at most", 2),
+    ]
+    judge(rows)
 
 
 def _timed(label: str, corpus: Corpus, output: Path) -> Timing:
@@ -143,26 +157,31 @@ def _where_the_time_goes(corpus: Corpus, records: int) -> None:
     print(f"a million such patches: {measuring:.0f} CPU minutes to share out, and {rest:.1f} that stay here")
 
 
-def _baselines(corpus: Corpus, results: Path) -> tuple[float, dict[str, float], float]:
+def _best(corpus: Corpus, new: Path, results: Path) -> Baseline:
     start = time.perf_counter()
-    best_numbers = baselines.best(corpus)
-    best = time.perf_counter() - start
-    print(f"{'the best ast':<34}{best:7.2f} s", flush=True)
-    plain_numbers, by_run = baselines.plain(corpus)
-    plain = time.perf_counter() - start - best
-    print(f"{'plain ast':<34}{plain:7.2f} s")
+    numbers = baselines.best(corpus)
+    middle = time.perf_counter()
+    baselines.best(replace(corpus, runs=[new]), references=False)
+    return _checked("the best ast", Baseline(middle - start, time.perf_counter() - middle), numbers, results)
+
+
+def _plain(corpus: Corpus, new: Path, results: Path) -> Baseline:
+    start = time.perf_counter()
+    numbers, by_run = baselines.plain(corpus)
+    return _checked("plain ast", Baseline(time.perf_counter() - start, by_run[new.name]), numbers, results)
+
+
+def _checked(label: str, seconds: Baseline, numbers: baselines.Numbers, results: Path) -> Baseline:
     ours = {
         key: (each["added"], each["removed"])
         for key, each in read_records(results).items()
         if each["net"] is not None
     }
-    differing = [
-        key for key, value in ours.items() if not value == plain_numbers.get(key) == best_numbers.get(key)
-    ]
-    if differing:
-        sys.exit(f"The scorers disagree on {len(differing)} attempts, such as {differing[0]}.")
-    print(f"All three scorers agree on all {len(ours):,} measured attempts.")
-    return plain, by_run, best
+    if differing := [key for key, value in ours.items() if value != numbers.get(key)]:
+        sys.exit(f"We disagree with {label} on {len(differing)} attempts, such as {differing[0]}.")
+    agreement = f"agrees on all {len(ours):,} measured attempts"
+    print(f"{label:<34}{seconds.corpus:7.2f} s, and {seconds.new_run:.2f} s for the new run; {agreement}")
+    return seconds
 
 
 def _subset(corpus: Corpus, tasks: int | None, scratch: Path) -> Corpus:
@@ -171,14 +190,6 @@ def _subset(corpus: Corpus, tasks: int | None, scratch: Path) -> Corpus:
     rows = corpus.tasks.read_bytes().splitlines(keepends=True)
     (scratch / "tasks.jsonl").write_bytes(b"".join(rows[len(rows) // 4 :][:tasks]))
     return replace(corpus, tasks=scratch / "tasks.jsonl")
-
-
-def _judge(rows: Sequence[tuple[str, float, str, int]]) -> None:
-    met = [value >= target if bound == "at least" else value <= target for _, value, bound, target in rows]
-    print()
-    for (label, value, bound, target), good in zip(rows, met, strict=True):
-        print(f"{label:<36}{value:7.1f}  {bound} {target}{'' if good else '  MISSED'}")
-    sys.exit(not all(met))
 
 
 if __name__ == "__main__":

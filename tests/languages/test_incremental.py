@@ -77,7 +77,7 @@ def test_an_edit_is_reparsed_and_queried_only_where_it_is(fresh_cli, sample):
     assert 0 < done["queried_bytes"] < len(text) / 4
 
 
-def test_a_python_edit_reparses_one_piece_and_queries_only_what_changed(fresh_cli, tmp_path):
+def test_a_python_edit_parses_and_queries_only_the_lines_that_changed(fresh_cli, tmp_path):
     text = "class A:\n" + "".join(
         f"    def m{n}(self):\n        a = {n}\n        f(a, {n})\n" for n in range(12)
     )
@@ -87,4 +87,4 @@ def test_a_python_edit_reparses_one_piece_and_queries_only_what_changed(fresh_cl
         assert parsimony_ts.Client().diff(tmp_path).added == 1
     done = work(fresh_cli)
     assert (done["full_parses"], done["tree_hits"], done["incremental_parses"]) == (1, 1, 2)
-    assert (done["new_trees"], done["edited_trees"], done["queried_statements"]) == (1, 2, 3)
+    assert (done["new_trees"], done["queried_statements"]) == (1, 1)  # The three lines have one shape.

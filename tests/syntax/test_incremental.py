@@ -201,6 +201,32 @@ def test_nearby_versions_share_their_trees():
     assert counters["new_trees"] == 1
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        "A = B.C('D', E='{F}', *G)",
+        "from .A.B import C as D",
+        "A('B' f'{A}!' \"C\", b'D', '\\x00', r'\\E', '')",
+        "A(B,  # C 'D\n 1if E else 1e+5)",
+        "A('\\u4e00', '\\N{IDEOGRAPHIC SPACE}', B)",
+        "A('\u4e01', B)",
+        "A(B).C = D",
+        "A [B] = C",
+        "A = B(C)",
+    ],
+)
+def test_lines_of_one_shape_keep_their_own_words_and_places(line):
+    engine, comparison = python_engine(), Comparison()
+    base = engine.parse(b"x\n")
+    for word in ("a", "longer_name", "type", "print", "match", "_", "None", "await", "if", "1", "0x"):
+        source = b"x\n" + line.replace("A(", f"{word}(").replace("A ", f"{word} ").encode() + b"\n"
+        assert not comparison.fault(partial(engine.parse, source, base), expected := verdict(source)), source
+        for place in engine.parse(source, base).locate(0, 1) if expected else ():
+            if place.unit.startswith("Name "):
+                # The fallback marks a whole statement.
+                assert source[place.start : place.end] in (place.unit[5:].encode(), source[2:-1])
+
+
 def test_a_full_cache_forgets_the_oldest_and_changes_no_result():
     cache = Lru(10_000)
     for key in range(100):

@@ -5,7 +5,7 @@ import re
 import tokenize
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from parsimony_ts._languages.python import grammar
 from parsimony_ts._languages.python.lines import BLOCK_END, TAIL, Layout, Line, Lines, Place
 from parsimony_ts._languages.python.outline import Origins, Outliner
 from parsimony_ts._languages.python.pieces import Piece
+from parsimony_ts._languages.python.shapes import Shapes
 from parsimony_ts._languages.python.statements import Statements, is_sound, total
 from parsimony_ts._languages.python.units import mentions
 from parsimony_ts._lru import Lru
@@ -61,14 +62,13 @@ class PythonEngine:
         share = memory // 16
         self.checks = described.roles["check"]
         self._outliner = Outliner(3 * share)
-        self._lines = Lines(4 * share)
         self._layouts: Lru[Piece, tuple[Layout | None]] = Lru(share)
         self._trees: Lru[Piece, Parsed] = Lru(3 * share)
         # Most edited trees are never wanted again, and must not push out those of the bases.
         self._edited_trees: Lru[Piece, Parsed] = Lru(share)
-        # A line that is placed has most often just been counted.
-        self._line_tree = lru_cache(256)(lambda code: grammar.parse(code).tree.root_node)
         self._statements = Statements(folder, described.roles)
+        self._shapes = Shapes(self._statements, share)
+        self._lines = Lines(2 * share, self._shapes.proves)
         self._excerpts: Lru[Piece, Excerpt] = Lru(share)
         self._located: Lru[Piece, list[Located]] = Lru(share)
         self._tags: Lru[Piece, TagIndex] = Lru(share)
@@ -154,7 +154,7 @@ class PythonEngine:
         return [piece for piece in new if self.layout(piece, valid=False)]
 
     def _count(self, line: Line) -> Excerpt:
-        excerpt = self._statements.excerpt(line.code, self._line_tree(line.code), docstring=False)
+        excerpt = self._shapes.excerpt(line.code)
         if not line.is_simple:
             decisions = 0 if line.form is TAIL else excerpt.decisions - line.form.other_decisions
             excerpt = Excerpt(excerpt.units[line.own(excerpt.units)], decisions, excerpt.fallback)
@@ -162,7 +162,7 @@ class PythonEngine:
         return excerpt
 
     def _place(self, line: Line) -> list[Located]:
-        located = self._statements.locate(line.code, self._line_tree(line.code), docstring=False)
+        located = self._shapes.locate(line.code)
         line.located = located[line.own([each.unit for each in located])]
         return line.located
 

@@ -1,11 +1,11 @@
 """A piece as logical lines, in the order of their units.
 
 Apart from the ends of blocks, a line's units follow from its own text. So does its validity, apart from
-how lines may nest and follow one another. So each distinct line is checked, parsed and queried only once.
+how lines may nest and follow one another. So each distinct line is checked and counted only once.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
@@ -18,13 +18,13 @@ from parsimony_ts._languages.python.tokens import tokens
 from parsimony_ts._languages.python.units import identifier
 from parsimony_ts._syntax.versions import END, Excerpt, Located, Unit, qualified
 
-_STRING = b"|".join(
+STRING = b"|".join(
     rb"QQQ(?:[^Q\\]++|\\.|Q(?!QQ))*+QQQ|Q(?!QQ)(?:[^Q\\\n]++|\\.)*+Q".replace(b"Q", quote)
     for quote in (b"'", b'"')
 )
 _MOST_BRACKETS = 8
 _BRACKETS = reduce(
-    lambda inner, _: rb"""[(\[{](?:[^][(){}'"#]++|%b|%b|#[^\n]*+)*+[])}]""" % (inner, _STRING),
+    lambda inner, _: rb"""[(\[{](?:[^][(){}'"#]++|%b|%b|#[^\n]*+)*+[])}]""" % (inner, STRING),
     range(_MOST_BRACKETS),
     b"(?!)",
 )
@@ -32,10 +32,10 @@ _BRACKETS = reduce(
 _LINE = re.compile(
     rb"""(?:[ \t]*+(?:#[^\n]*+)?\n)*+"""
     rb"""(?:([ \t]*+)((?:[^][(){}'"#\\\n]++|%b|%b|\\\n(?=[ \t]*+[^\s#]))++)(?:#[^\n]*+)?\n|(.*))"""
-    % (_BRACKETS, _STRING),
+    % (_BRACKETS, STRING),
     re.DOTALL,
 )
-_PLAIN_STRING = re.compile(rb"[rRuU]?(?:%b)" % _STRING, re.DOTALL)
+_PLAIN_STRING = re.compile(rb"[rRuU]?(?:%b)" % STRING, re.DOTALL)
 _FORMATTED = re.compile(rb"""(?i)['"](?:(?<=[ft].)|(?<=[ft]r.))""")
 _KEYWORD = re.compile(
     rb"""(?:async\s+)?(?:(def|class)\s+([\w\x80-\xff]+)
@@ -138,7 +138,8 @@ class _OddError(Exception):
 class Lines:
     """Remembers lines by their text. When they fill `memory`, it forgets them all."""
 
-    def __init__(self, memory: int) -> None:
+    def __init__(self, memory: int, is_proven: Callable[[bytes], bool]) -> None:
+        self._is_proven = is_proven
         self._known: dict[bytes, Line] = {}
         self._memory = self._room = memory
 
@@ -154,8 +155,8 @@ class Lines:
             if not valid:
                 if len(code) > _LONGEST_LINE and any(_is_long(line) for _, line, _ in rows):
                     return None
-                if unchecked:
-                    validity.check(b"".join(line.code for line in unchecked))
+                if doubtful := [line.code for line in unchecked if not self._is_proven(line.code)]:
+                    validity.check(b"".join(doubtful))
             for line in unchecked:
                 line.valid = True
             return layout

@@ -10,6 +10,9 @@ from parsimony_ts._languages.python.marks import Marks, MisreadError, field, ran
 from parsimony_ts._languages.python.units import identifier
 from parsimony_ts._syntax.trees import MAX_DEPTH, deeper_than
 
+# The matches in this many bytes are all in memory together.
+_MOST_AT_ONCE = 1 << 18
+
 
 class _Query:
     def __init__(self, folder: Path, name: str) -> None:
@@ -26,6 +29,10 @@ class _Query:
 
     def run(self, marks: Marks, low: int, high: int) -> None:
         """Mark the nodes of the statement that start in this range. This loop is the engine's hottest."""
+        if high - low > _MOST_AT_ONCE:
+            self.run(marks, low, middle := (low + high) // 2)
+            self.run(marks, middle, high)
+            return
         if low >= high:
             return
         self._cursor.set_byte_range(low, high)

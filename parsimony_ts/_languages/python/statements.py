@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 
@@ -30,8 +29,7 @@ class Statements:
     """With `docstring`, a source may open with one."""
 
     def __init__(self, folder: Path, roles: Mapping[str, Sequence[str]]) -> None:
-        # A statement that is placed has most often just been counted.
-        self._classify = lru_cache(256)(Classifier(folder).classify)
+        self._classify = Classifier(folder).classify
         self._roles = {kind: role for role, kinds in roles.items() for kind in kinds}
 
     def excerpt(self, source: bytes, root: Node, *, docstring: bool) -> Excerpt:
