@@ -65,9 +65,8 @@ def eager_mends(text: bytes, grammar: Grammar, earlier: tuple[bytes, list[Mend]]
         return find_mends(bare(text, grammar.opaque), gaps, 0, len(text)) if gaps else []
 
     def widened(low: int, high: int) -> Range:
-        return text.rfind(b"\n", 0, max(low - _REACH, 0)) + 1, text.find(b"\n", high + _REACH) + 1 or len(
-            text
-        )
+        end = text.find(b"\n", high + _REACH) + 1 or len(text)
+        return text.rfind(b"\n", 0, max(low - _REACH, 0)) + 1, end
 
     (old, mends), shift = earlier, len(text) - len(earlier[0])
     start, tail = shared_lines(old, text)
