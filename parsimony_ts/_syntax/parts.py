@@ -56,10 +56,12 @@ def cut(root: Node, text: bytes, grammar: Grammar, blanks: Sequence[Blank]) -> l
             spans = [(next(iter(inner)).start_byte, max(inner.values())) for inner in lists]
             bounds = [start, *chain(*spans), end]
             own = (text[low:high] for low, high in zip(bounds[::2], bounds[1::2], strict=True))
-            # A statement's own text may decide how those inside it count, so it is in their keys.
-            key = b"\0".join([context, b"%d" % node.kind_id, *own])
+            # A statement's own text may decide how those inside it count, so it is in their keys. Braces
+            # around a single one may be layout.
+            shape = b"%d " % node.kind_id + bytes(len(inner) == 1 for inner in lists)
+            key = b"\0".join([context, shape, *own])
             for number, inner in enumerate(lists):
-                yield Part((key, number, len(inner) == 1), start, spans[number][0])
+                yield Part((key, number), start, spans[number][0])
                 yield from statements(inner, key, depth + 1)
                 start = spans[number][1]
             yield Part(key, start, end)

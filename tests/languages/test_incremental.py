@@ -61,6 +61,14 @@ def test_incremental_equals_fresh(sample, seed):
     assert 2 < check_edits(sample.read_text(), sample.stem, Random(seed), 40) < 40
 
 
+@pytest.mark.parametrize("length", [1, 1000])
+def test_braces_stop_being_layout_however_long_their_first_statement_is(length):
+    template = "fn f() { match a { _ => { if b { %s } %s} } }"
+    before, after = (template % ("c();" * length, more) for more in ("", "if d {} "))
+    expected = [parsimony_ts.count(text, language="rust").units for text in (before, after)]
+    assert parsimony_ts.compare(before, after, language="rust").net == expected[1] - expected[0] == 6
+
+
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_an_edit_is_reparsed_and_queried_only_where_it_is(fresh_cli, sample):
     text = sample.read_text()
