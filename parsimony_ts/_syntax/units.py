@@ -53,7 +53,7 @@ class Walk:
 
     def _descend(self, root: Node) -> None:
         """Without recursion, since a chain of operators is as deep as it is long."""
-        text, low, high, located, loose = self._text, self._low, self._high, self.located, self._loose
+        text, low, high, located, loose = self._text, self._low, self._high, self.located, bool(self._loose)
         # The nodes left at each depth, with the index of the unit above them, the start of their statement
         # (None if they are statements), their owner and their context.
         pending: list[tuple[Iterator[_Visit], int | None, int | None, str, str]]

@@ -196,3 +196,8 @@ def test_a_file_with_too_many_broken_statements_is_not_searched_to_its_end():
     for broken, status in (1000, "measured"), (1001, "syntax_error"):
         before = function("c", "a = 1 1;\n" * broken) + "int b;\n"
         assert compare(before, before + "int c;\n", language="c").status == status
+
+
+@pytest.mark.parametrize("tests", ["", "#[test] fn t() {}"])
+def test_rust_tests_are_free_after_code_that_counts_by_its_tokens(tests):
+    assert count("fn f() { let g = |#[a] b| b; }\n" + tests, language="rust").units == 11
