@@ -51,7 +51,8 @@ def main() -> None:
     if arguments.sample == "reinvented":
         records = _with_the_repository(corpus, records)
     if arguments.sample:
-        return _print_sample(records, arguments.sample)
+        _print_sample(records, arguments.sample)
+        return
     print(
         "findings:", dict(Counter(each["code"] for record in records.values() for each in record["findings"]))
     )
