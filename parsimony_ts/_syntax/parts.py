@@ -56,15 +56,14 @@ def cut(root: Node, text: bytes, grammar: Grammar, blanks: Sequence[Blank]) -> l
             spans = [(next(iter(inner)).start_byte, max(inner.values())) for inner in lists]
             bounds = [start, *chain(*spans), end]
             own = (text[low:high] for low, high in zip(bounds[::2], bounds[1::2], strict=True))
-            # A statement's own text may decide how those inside it count, so it is in their keys. Braces
-            # around a single one may be layout.
-            shape = b"%d " % node.kind_id + bytes(len(inner) == 1 for inner in lists)
-            key = b"\0".join([context, shape, *own])
+            # A statement's own text may decide how those inside it count, so it is in their keys.
+            key = b"\0".join([context, b"%d" % node.kind_id, *own])
+            single = [len(inner) == 1 for inner in lists]  # braces around one statement may be layout
             for number, inner in enumerate(lists):
-                yield Part((key, number), start, spans[number][0])
+                yield Part((key, number, *single), start, spans[number][0])
                 yield from statements(inner, key, depth + 1)
                 start = spans[number][1]
-            yield Part(key, start, end)
+            yield Part((key, len(lists), *single), start, end)
 
     parts = list(statements(_members(root, grammar), b"", 0))
     within: defaultdict[int, list[Hashable]] = defaultdict(list)  # the same text may be blanked in two ways
