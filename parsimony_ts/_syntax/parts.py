@@ -48,18 +48,19 @@ def cut(root: Node, text: bytes, grammar: Grammar, blanks: Sequence[Blank]) -> l
             if omits and any(omits(text, each) for each in attached):
                 omitted.append(range(node.start_byte, end))
             elif depth < _MOST_OPENED and (faults or end - start > _OPENED_BYTES):
-                lists = [_members(each, grammar) for each in _lists_in(node, grammar, faults)]
+                lists = _lists_in(node, grammar, faults)
             attached = []
             if not lists:
                 yield Part((context, node.kind_id, text[start:end]), start, end)
                 continue
-            spans = [(next(iter(inner)).start_byte, max(inner.values())) for inner in lists]
+            inside = [_members(each, grammar) for each in lists]
+            spans = [(next(iter(inner)).start_byte, max(inner.values())) for inner in inside]
             bounds = [start, *chain(*spans), end]
             own = (text[low:high] for low, high in zip(bounds[::2], bounds[1::2], strict=True))
             # A statement's own text may decide how those inside it count, so it is in their keys.
             key = b"\0".join([context, b"%d" % node.kind_id, *own])
-            single = [len(inner) == 1 for inner in lists]  # braces around one statement may be layout
-            for number, inner in enumerate(lists):
+            single = [holds_one(each, faults) for each in lists]
+            for number, inner in enumerate(inside):
                 yield Part((key, number, *single), start, spans[number][0])
                 yield from statements(inner, key, depth + 1)
                 start = spans[number][1]
@@ -77,6 +78,16 @@ def cut(root: Node, text: bytes, grammar: Grammar, blanks: Sequence[Blank]) -> l
     for at, blanked in within.items():
         parts[at].key = (parts[at].key, *blanked)
     return parts
+
+
+def holds_one(block: Node, faults: list[int]) -> bool:
+    """Whether its braces may be layout. A statement that is not in the tree counts too."""
+    inside = children(block)
+    return len(inside) == 1 and all(
+        inside[0].start_byte < start < inside[0].end_byte
+        for start in faults
+        if block.start_byte < start < block.end_byte
+    )
 
 
 def _members(statements: Node, grammar: Grammar) -> dict[Node, int]:

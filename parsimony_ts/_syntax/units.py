@@ -16,8 +16,8 @@ from tree_sitter import Node
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._syntax import counters
+from parsimony_ts._syntax.parts import holds_one
 from parsimony_ts._syntax.rules import DECISIONS, MENTIONED, Capture, Captures, Rule, Rules
-from parsimony_ts._syntax.trees import children
 from parsimony_ts._syntax.unreadable import Blank
 from parsimony_ts._syntax.versions import END, Excerpt, Located, Mention, line_at, qualified
 
@@ -148,7 +148,7 @@ class Walk:
     def _enter(self, node: Node, rule: Rule, above: int | None, owner: str) -> tuple[Rule, str]:
         """The rule that holds for a node that is not plain, and the owner of its units."""
         captures = rule.captures
-        if "layout" in captures and self._holds_one(node):
+        if "layout" in captures and holds_one(node, [blank.start for blank in self._blanks if blank.fault]):
             return Rule(self._grammar, node, {"group": ""}), owner
         if "function" in captures or "definition" in captures:
             owner = qualified(owner, self._name(node))
@@ -224,15 +224,6 @@ class Walk:
                 if "function" in found or "definition" in found:
                     self._capture(mark, (Capture("definition"),))
                     self._named[mark.id] = self._named.get(marked.id, [])
-
-    def _holds_one(self, node: Node) -> bool:
-        if len(inside := children(node)) != 1:
-            return False
-        return all(
-            inside[0].start_byte < start < inside[0].end_byte
-            for start, _, fault in self._blanks
-            if fault and node.start_byte < start < node.end_byte
-        )
 
     def _with_texts(
         self, node: Node, kind: str, inside: list[_Visit], context: str, statement: int, owner: str
