@@ -4,6 +4,7 @@ import functools
 import gc
 import time
 from collections.abc import Iterator
+from itertools import islice
 from statistics import median, quantiles
 
 import parsimony_ts
@@ -13,11 +14,12 @@ from parsimony_ts._git.repository import open_repository
 from parsimony_ts._measure.changes import EditedFile, Settings
 from parsimony_ts._measure.patches import change_from_patch
 
-_EVERY = 10  # tasks
+_EVERY = 8  # `ast` is slow, so it is timed on only one patch in so many
 
 
 def main() -> None:
-    ours, theirs = zip(*_timings(), strict=True)
+    sample = islice(_timings(), 0, None, _EVERY)
+    ours, theirs = zip(*((seconds, _on_ast(sources)) for seconds, sources in sample), strict=True)
     ratios = [slow / quick for quick, slow in zip(ours, theirs, strict=True)]
     low, middle, high = quantiles(ratios)
     print(f"{len(ratios)} patches. Median CPU seconds: {median(ours):.4f}, and {median(theirs):.4f} on ast")
@@ -25,10 +27,10 @@ def main() -> None:
     judge([("measure on a known base, against ast", middle, "at least", 10)])
 
 
-def _timings() -> Iterator[tuple[float, float]]:
-    """Of each attempt whose bases have all been measured, and none of whose new versions has."""
+def _timings() -> Iterator[tuple[float, list[bytes | None]]]:
+    """The seconds and versions of each attempt whose bases were seen, and none of whose new versions was."""
     seen: set[bytes | None] = {None}
-    for work in baselines.by_task(find_corpus())[::_EVERY]:
+    for work in baselines.by_task(find_corpus()):
         read = functools.partial(open_repository(work.repository).read, work.task.base_commit)
         for attempt in work.attempts:
             change = change_from_patch(attempt.patch, read, Settings())
@@ -39,7 +41,7 @@ def _timings() -> Iterator[tuple[float, float]]:
             seconds = time.process_time() - start
             old, new = [file.before for file in edited], [file.after for file in edited]
             if status == "measured" and files and seen.issuperset(old) and seen.isdisjoint(filter(None, new)):
-                yield seconds, _on_ast([*old, *new])
+                yield seconds, [*old, *new]
             seen.update(old, new)
 
 

@@ -220,11 +220,20 @@ def test_lines_of_one_shape_keep_their_own_words_and_places(line):
     base = engine.parse(b"x\n")
     for word in ("a", "longer_name", "type", "print", "match", "_", "None", "await", "if", "1", "0x"):
         source = b"x\n" + line.replace("A(", f"{word}(").replace("A ", f"{word} ").encode() + b"\n"
-        assert not comparison.fault(partial(engine.parse, source, base), expected := verdict(source)), source
+        expected = verdict(source)
+        assert not comparison.fault(partial(engine.parse, source, base), expected), source
         for place in engine.parse(source, base).locate(0, 1) if expected else ():
             if place.unit.startswith("Name "):
                 # The fallback marks a whole statement.
                 assert source[place.start : place.end] in (place.unit[5:].encode(), source[2:-1])
+
+
+@pytest.mark.parametrize(("opening", "closing", "cut"), [(b"", b"", True), (b"[\n", b"]\n", False)])
+def test_a_long_run_of_statements_is_cut_but_one_long_statement_is_not(opening, closing, cut):
+    source = opening + (b"a" * 500 + b",\n") * 300 + closing
+    version = python_engine().parse(source)
+    assert not Comparison().fault(lambda: version, verdict(source))
+    assert (len(version.parts) > 1) == cut
 
 
 def test_a_full_cache_forgets_the_oldest_and_changes_no_result():

@@ -343,7 +343,9 @@ def _text(source: bytes) -> bytes:
     # `tokenize` wants the lines that it searches to be UTF-8 already. The compiler does not.
     head = (line.decode(errors="replace").encode() for line in islice(io.BytesIO(source), 2))
     try:
-        return _with_line_feeds(source.decode(tokenize.detect_encoding(head.__next__)[0]).encode())
+        encoding = tokenize.detect_encoding(head.__next__)[0]
+        text = source.decode(encoding)
+        return source if encoding == "utf-8" else _with_line_feeds(text.encode())
     except UnicodeDecodeError as error:
         cause = f"not valid {error.encoding}: {error.reason}"
         raise RejectedError("syntax_error", line_at(error.object, error.start), cause) from None

@@ -24,6 +24,8 @@ _DEFINITION = (b"def ", b"class ", b"@", b"async def ")
 # Lines that would let a member leave the `try` that it is checked in, or nest too deeply for its real place.
 _UNSAFE_IN_MEMBER = re.compile(rb"\n(?:except|finally|[ \t]{99})")
 _BATCH_BYTES = 12_000
+# Of top-level statements that are no definitions. Memory follows the largest piece.
+_LONGEST_RUN = 1 << 16
 _BACKSLASH, _AT = b"\\@"
 
 # This future import swaps `!=` for `<>` in the rest of its file.
@@ -103,7 +105,7 @@ def _cuts(text: bytes, inside: bytes) -> list[tuple[int, bytes]]:
         word = at + len(indent)
         if not indent:
             definition = text.startswith(_DEFINITION, word)
-            starts_piece = definition or in_definition
+            starts_piece = definition or in_definition or at - cuts[-1][0] > _LONGEST_RUN
             in_definition, in_class, members = definition, text.startswith(b"class ", word), b""
         elif in_class and (not members or len(indent) < len(members)):
             while cuts and cuts[-1][1]:  # Those were nested deeper than the class's own members.
