@@ -4,7 +4,6 @@ import functools
 import os
 import pkgutil
 import threading
-from collections.abc import Hashable
 from pathlib import Path
 
 import msgspec
@@ -33,7 +32,7 @@ class Measurer:
         self._memory = memory
         self._versions = Versions(memory - memory // 8)
         self._latest: Lru[tuple[str, str], tuple[bytes, Version]] = Lru(memory // 8)
-        self._engines: dict[Hashable, Engine] = {}
+        self._engines: dict[tuple[str, str], Engine] = {}
         self.engine = functools.cache(self._load)
 
     def read(self, suffix: str, source: bytes | None) -> Version:
@@ -63,10 +62,11 @@ class Measurer:
             raise
 
     def _load(self, suffix: str) -> Engine:
-        """A grammar is loaded only when a file needs it, and once for all suffixes that share it."""
+        """A grammar is loaded only when a file needs it, and once for all suffixes of one dialect."""
         language = BY_SUFFIX[suffix]
-        grammar = msgspec.convert(language.grammar | language.dialects.get(suffix, {}), Grammar)
-        if (key := (language.name, grammar.function, grammar.queries)) not in self._engines:
+        dialect = language.dialects.get(suffix, {})
+        if (key := (language.name, repr(dialect))) not in self._engines:
+            grammar = msgspec.convert(language.grammar | dialect, Grammar)
             self._engines[key] = pkgutil.resolve_name(language.engine)(
                 grammar, Path(QUERIES, language.name), self._memory
             )
