@@ -46,7 +46,9 @@ class Rule:
     def __init__(self, grammar: Grammar, node: Node, captures: dict[str, str]) -> None:
         kind, self.captures = node.type, captures
         self.kind = captures.get("literal") or captures.get("unit") or kind
-        self.spellings = [(re.compile(old).sub, new) for old, new in grammar.spellings.get(self.kind, ())]
+        self.number = "number" in (kind, self.kind)  # It is spelled as one even where it counts as a key.
+        spellings = grammar.spellings.get("number" if self.number else self.kind, ())
+        self.spellings = [(re.compile(old).sub, new) for old, new in spellings]
         self.role = next(filter(captures.__contains__, _ROLES), "")
         self.ignored, self.literal, self.closed = (name in captures for name in ("ignore", "literal", "end"))
         self.token = not node.is_named

@@ -80,7 +80,7 @@ class Walk:
                     label = text[start:end].decode()
                     for substitute, replacement in rule.spellings:
                         label = substitute(replacement, label)
-                    label = f"{rule.kind} {label.lower() if rule.kind == 'number' else label}"
+                    label = f"{rule.kind} {label.lower() if rule.number else label}"
                     first, last = start, end
                 else:
                     inside, words, token = self._inside(node, rule, within, low <= start and end <= high)

@@ -76,6 +76,7 @@ def test_mangling_ruby_adds_and_removes_nothing():
 @pytest.mark.parametrize(
     ("language", "one", "other"),
     [
+        ("javascript", "x = {0XFF: a, 1.50: b, 2: c}", "x = {0xff: a, 1.5: b, '2': c}"),
         ("ruby", "a.each { |b| c b }", "a.each do |b|\n  c(b)\nend"),
         ("ruby", "def a(b) = {c: 'd'}", 'def a b\n  { :c => "d" }\nend'),
         ("ruby", "a = <<~B\n  c #{d}\nB", "a = <<~E\n      c #{ d }\nE"),
