@@ -20,6 +20,7 @@ from parsimony_ts._records import REFERENCE_RUN
 from parsimony_ts._workers.pool import cores
 
 _ADDED_LINE = re.compile(rb"^\+(?!\+\+ )[^\r\n]*[^\\\s]$", re.MULTILINE)
+_ATTRIBUTE = re.compile(rb"(?<=[a-z)\]])\.[a-z_]\w*")
 
 
 @dataclass(frozen=True)
@@ -120,11 +121,15 @@ def _tenfold(corpus: Corpus, scratch: Path) -> tuple[Timing, Timing]:
 
 
 def _write_copy(corpus: Corpus, number: int, folder: Path) -> list[Path]:
-    """The runs with a comment on each added line, so that no patch or new version is in two copies."""
+    """The runs with each added line marked and its attributes renamed, so that the copies differ in code."""
     mark = b"# copy %d" % number
     runs: dict[Path, list[str]] = {}
+
+    def altered(line: re.Match[bytes]) -> bytes:
+        return _ATTRIBUTE.sub(rb"\g<0>_%d" % number, line[0]) + b"  " + mark
+
     for task, attempt in baselines.attempts(corpus):
-        patch = attempt.patch and mark + b"\n" + _ADDED_LINE.sub(rb"\g<0>  " + mark, attempt.patch)
+        patch = attempt.patch and mark + b"\n" + _ADDED_LINE.sub(altered, attempt.patch)
         row = {"instance_id": task.id, "model_patch": (patch or b"").decode(errors="replace")}
         runs.setdefault(folder / f"{attempt.facts.run}-{number}", []).append(json.dumps(row) + "\n")
     if number == 0:  # `score` adds the reference fixes themselves, once

@@ -236,6 +236,31 @@ def test_a_long_run_of_statements_is_cut_but_one_long_statement_is_not(opening, 
     assert (len(version.parts) > 1) == cut
 
 
+@pytest.mark.parametrize(
+    "clause", [b"except *E", b"except*E", b"except \\\n *E", b"except E:\n b\nexcept *F"]
+)
+def test_a_star_is_seen_however_it_is_spaced(clause):
+    engine, source = python_engine(), b"try:\n a\n%b:\n b\n" % clause
+    base = engine.parse(b"try:\n a\nexcept E:\n b\n")
+    assert not Comparison().fault(partial(engine.parse, source, base), verdict(source))
+
+
+def test_a_definition_that_is_split_before_its_name_owns_its_units():
+    assert {place.owner for place in python_engine().parse(b"def \\\n g(): pass\n").locate(0, 1)} == {"g"}
+
+
+def test_the_steps_do_not_depend_on_the_lines_that_are_remembered():
+    before = b"def f():\n" + b"".join(b" a = %d\n" % n for n in range(9))
+
+    def steps(others):
+        engine = python_engine(1 << 20)
+        base = outcome(lambda: engine.parse(before))[0]
+        outcome(lambda: engine.parse(b"".join(b"b%d\n" % n for n in range(others))))
+        return Script("", base, engine.parse(before.replace(b"4", b"x"), base)).steps
+
+    assert steps(1) == steps(280)
+
+
 def test_a_full_cache_forgets_the_oldest_and_changes_no_result():
     cache = Lru(10_000)
     for key in range(100):

@@ -226,7 +226,11 @@ class PythonVersion:
         match [self._layout(index) for index in range(*parts)], [*map(later._layout, range(*later_parts))]:
             case [Layout() as old], [Layout() as new]:
                 # A line on each side stays, so that an edit can be shown at a statement's bounds.
-                owned = ([(line, place[3]) for line, place in zip(*side, strict=True)] for side in (old, new))
+                # Lines are compared by value, or what is shown would depend on what the cache has kept.
+                owned = (
+                    [(line.code, line.form is TAIL, place[3]) for line, place in zip(*side, strict=True)]
+                    for side in (old, new)
+                )
                 start, end = (max(size - 1, 0) for size in shared_ends(*owned))
                 left, right = (
                     self._engine.place(order[start : len(order) - end], places[start : len(order) - end])

@@ -37,10 +37,11 @@ _LINE = re.compile(
 )
 _PLAIN_STRING = re.compile(rb"[rRuU]?(?:%b)" % STRING, re.DOTALL)
 _FORMATTED = re.compile(rb"""(?i)['"](?:(?<=[ft].)|(?<=[ft]r.))""")
+# The last two choices are no keyword of `_FORMS`, and so make the piece odd.
 _KEYWORD = re.compile(
     rb"""(?:async\s+)?(?:(def|class)\s+([\w\x80-\xff]+)
-           |(if|elif|else|for|while|try|except\s*\*|except|finally|with|match|case)(?![\w\x80-\xff]))
-         |(@|\(|[rRuU]?['"]|[\f\\])""",
+           |(if|elif|else|for|while|try|except(?![\s\\]*\*)|finally|with|match|case)(?![\w\x80-\xff]))
+         |(@|\(|[rRuU]?['"]|[\f\\]|(?=(?:async|def|class|except)\b).)""",
     re.VERBOSE,
 )
 _SIMPLE, _DOCSTRING, _DOUBTFUL = b"", b"docstring", b"perhaps a docstring"
