@@ -22,6 +22,7 @@ from parsimony_ts._syntax.versions import Engine, Version, Versions
 # The caches of all workers together stay near the first figure, and those of one near the second.
 _SHARED_MEMORY = 1024 * MIB
 _PROCESS_MEMORY = 384 * MIB
+_STEP_BYTES = 200
 
 
 class Measurer:
@@ -31,7 +32,9 @@ class Measurer:
         self.lock = threading.Lock()
         self._memory = memory
         self._versions = Versions(memory - memory // 8)
-        self._latest: Lru[tuple[str, str], tuple[bytes, Version]] = Lru(memory // 8)
+        self._latest: Lru[tuple[str, str], Version] = Lru(memory // 16)
+        # Attempts at a task often make the same edit, and a review follows the measurement of a save.
+        self._scripts: Lru[EditedFile, Script] = Lru(memory // 16)
         self._engines: dict[tuple[str, str], Engine] = {}
         self.engine = functools.cache(self._load)
 
@@ -40,26 +43,30 @@ class Measurer:
 
     def script(self, file: EditedFile, *, live: bool = False) -> Script:
         """A `live` file keeps changing, so its tree is edited from the version last seen at its path."""
+        if script := self._scripts.get(file):
+            counters["tree_hits"] += 1
+            return script
         (old_suffix, suffix), which = file.suffixes, "before"
         try:
             before = self.read(old_suffix, file.before)
             which, engine = "after", self.engine(suffix)
-            source, latest = self._latest.get((file.path, suffix)) or (None, None)
-            earlier = (latest if live else None) or (before if file.before and old_suffix == suffix else None)
-            if latest and source == file.after:  # a review follows the measurement of the same save
-                after = latest
-            elif earlier and file.after:
+            latest = self._latest.get((file.path, suffix)) if live else None
+            earlier = latest or (before if file.before and old_suffix == suffix else None)
+            if earlier and file.after:
                 counters["incremental_parses"] += 1
                 after = engine.parse(file.after, earlier)
             else:
                 after = self.read(suffix, file.after)
             if live and file.after:
-                self._latest.put((file.path, suffix), (file.after, after), engine.weight * len(file.after))
+                self._latest.put((file.path, suffix), after, engine.weight * len(file.after))
             which = "before or after"
-            return Script(printable(file.path), before, after)
+            script = Script(printable(file.path), before, after)
         except RejectedError as error:
             error.side = which if not error.version else "before" if error.version is before else "after"
             raise
+        size = (engine.weight + 1) * max(len(file.before or b""), len(file.after or b""))
+        self._scripts.put(file, script, size + _STEP_BYTES * (script.added + script.removed))
+        return script
 
     def _load(self, suffix: str) -> Engine:
         """A grammar is loaded only when a file needs it, and once for all suffixes of one dialect."""

@@ -96,3 +96,11 @@ def test_a_python_edit_parses_and_queries_only_the_lines_that_changed(fresh_cli,
     done = work(fresh_cli)
     assert (done["full_parses"], done["tree_hits"], done["incremental_parses"]) == (1, 1, 2)
     assert (done["new_trees"], done["queried_statements"]) == (1, 1)  # The three lines have one shape.
+
+
+def test_an_edit_that_comes_again_is_not_parsed_again(fresh_cli, tmp_path):
+    repo = Repo(tmp_path, {"m.py": "a = 1\n"})
+    for text, net in (("a = f(1)\n", 2), ("a = -1\n", 1), ("a = f(1)\n", 2)):
+        repo.write({"m.py": text})
+        assert parsimony_ts.Client().diff(tmp_path).net == net
+    assert work(fresh_cli)["incremental_parses"] == 2
