@@ -28,16 +28,11 @@ corpus: $(VENV)/.installed-dev
 	$(BIN)/python -m bench.deepswe
 	$(BIN)/python -m bench.languages
 
+# One that misses a target fails this, but only after the rest have run.
+BENCHMARKS ?= score score_languages in_process reparse scaling live hook review printing inputs board soak
 bench: $(VENV)/.installed-dev
-	$(BIN)/python -m bench.score
-	$(BIN)/python -m bench.reparse
-	$(BIN)/python -m bench.scaling
-	$(BIN)/python -m bench.live
-	$(BIN)/python -m bench.hook
-	$(BIN)/python -m bench.review
-	$(BIN)/python -m bench.inputs
-	$(BIN)/python -m bench.board
-	$(BIN)/python -m bench.soak
+	@missed=; for name in $(BENCHMARKS); do echo "== $$name"; $(BIN)/python -m bench.$$name || missed="$$missed $$name"; done; \
+	[ -z "$$missed" ] || { echo "Missed a target:$$missed"; exit 1; }
 
 clean:
 	rm -rf $(VENV) build dist
