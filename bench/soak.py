@@ -26,7 +26,7 @@ _SMALL_CACHES = """
 import sys
 if "_workers.child" in " ".join(sys.orig_argv):
     from parsimony_ts._measure import measurer
-    measurer._PROCESS_MEMORY = 2 << 20
+    measurer.process_measurer().__init__(2 << 20)
 """
 
 
