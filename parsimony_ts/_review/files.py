@@ -79,10 +79,8 @@ class ReviewedFiles:
         while latest:
             found |= latest
             users = self.edits_of(latest)
-            texts, folders = (
-                texts_of(users),
-                {(dirname(edit.after.path), edit.after.language.name) for edit in users},
-            )
+            texts = texts_of(users)
+            folders = {(dirname(edit.after.path), edit.after.language.name) for edit in users}
             latest = {path for path in self.all.keys() - found if self._is_used(path, texts, folders)}
         return found
 

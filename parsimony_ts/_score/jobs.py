@@ -98,7 +98,7 @@ def measure_batch(batch: Batch) -> list[Result]:
 
 
 def _measure_job(job: Job) -> list[Result]:
-    read = functools.lru_cache(64)(functools.partial(job.base.read, limit=job.settings.max_file_bytes))
+    read = functools.partial(job.base.read, limit=job.settings.max_file_bytes)
     reference = None
     # Without its reference a patch still has its numbers. It could only lack a note.
     with contextlib.suppress(Exception):

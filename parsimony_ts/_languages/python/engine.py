@@ -1,7 +1,6 @@
 """Python's engine. It cuts a file into pieces, and counts the lines in which two of them differ."""
 
 import io
-import re
 import tokenize
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
@@ -43,8 +42,6 @@ _OBJECT_BYTES = 1000
 _UNIT_BYTES = 24
 _LOCATED_BYTES = 220
 _PLACE_BYTES = 150
-
-_MAY_NAME_ENCODING = re.compile(rb"(?:.*\n)?.*coding")
 
 
 class _Closing(Struct, frozen=True, gc=False):
@@ -342,14 +339,10 @@ def _text(source: bytes) -> bytes:
     if b"\0" in source:
         line = line_at(source, source.index(b"\0"))
         raise RejectedError("syntax_error", line, "source code cannot contain null bytes")
-    if source.isascii() and not _MAY_NAME_ENCODING.match(source):
-        return source
     # `tokenize` wants the lines that it searches to be UTF-8 already. The compiler does not.
     head = (line.decode(errors="replace").encode() for line in islice(io.BytesIO(source), 2))
     try:
-        encoding = tokenize.detect_encoding(head.__next__)[0]
-        text = source.decode(encoding)
-        return source if encoding == "utf-8" else _with_line_feeds(text.encode())
+        return _with_line_feeds(source.decode(tokenize.detect_encoding(head.__next__)[0]).encode())
     except UnicodeDecodeError as error:
         cause = f"not valid {error.encoding}: {error.reason}"
         raise RejectedError("syntax_error", line_at(error.object, error.start), cause) from None
