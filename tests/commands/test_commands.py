@@ -51,7 +51,6 @@ def project(tmp_path_factory):
         ("- --max-file-bytes 10", 1, "too_large", None),
     ],
 )
-@pytest.mark.usefixtures("inline")
 def test_measure(cli, project, arguments, exit_status, status, net):
     fix = (project / "fix.patch").read_bytes()
     found = cli.json("measure", *arguments.split(), input=fix, cwd=project, status=exit_status)

@@ -58,7 +58,7 @@ def check_edits(text, language, random, edits):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PARSIMONY_TS_SEEDS", 1))))
 @pytest.mark.parametrize("sample", SAMPLES, ids=lambda sample: sample.name)
 def test_incremental_equals_fresh(sample, seed):
-    assert 2 < check_edits(sample.read_text(), sample.stem, Random(seed), 40) < 40
+    assert 5 < check_edits(sample.read_text(), sample.stem, Random(seed), 100) < 100
 
 
 @pytest.mark.parametrize("length", [1, 1000])

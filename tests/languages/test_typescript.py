@@ -39,13 +39,13 @@ def real_files(compiler, pattern, number):
 @pytest.mark.parametrize("suffix", ["ts", "tsx"])
 def test_generated_programs_have_the_count_of_the_compiler(compiler, suffix):
     random, statuses = Random(1), Counter()
-    for _ in range(400):
+    for _ in range(800):
         text = program(random, jsx=suffix == "tsx", depth=random.randint(4, 7))
         if (expected := compiler.units(f"a.{suffix}", text)) is not None:
             result = count(text, language=suffix)
             assert result.units in (expected, None), text
             statuses[result.status] += 1
-    assert statuses["measured"] > max(350, 0.995 * statuses.total())
+    assert statuses["measured"] > max(700, 0.995 * statuses.total())
 
 
 @pytest.mark.parametrize(

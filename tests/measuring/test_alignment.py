@@ -49,7 +49,7 @@ def random_file(random):
 def test_the_script_is_shortest_across_separate_edits():
     """With few distinct units, the best script often crosses the unchanged code between two edits."""
     random = Random(1)
-    for _ in range(200):
+    for _ in range(400):
         before = random_file(random)
         after = [random.choice([part, part, "", random_file(random)[0]]) for part in [*before, ""]]
         file = edit("".join(before), "".join(after) + "\n")
