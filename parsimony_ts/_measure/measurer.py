@@ -4,6 +4,9 @@ import functools
 import os
 import pkgutil
 import threading
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
@@ -12,9 +15,9 @@ from parsimony_ts._errors import RejectedError
 from parsimony_ts._installation import QUERIES
 from parsimony_ts._languages import BY_SUFFIX
 from parsimony_ts._lru import Lru
-from parsimony_ts._measure.changes import MIB, EditedFile
+from parsimony_ts._measure.changes import MIB, ChangedFile, EditedFile
 from parsimony_ts._measure.script import Script
-from parsimony_ts._records import printable
+from parsimony_ts._records import Status, failure, printable
 from parsimony_ts._syntax import counters
 from parsimony_ts._syntax.grammars import Grammar
 from parsimony_ts._syntax.versions import Engine, Version, Versions
@@ -23,6 +26,9 @@ from parsimony_ts._syntax.versions import Engine, Version, Versions
 _SHARED_MEMORY = 1024 * MIB
 _PROCESS_MEMORY = 384 * MIB
 _STEP_BYTES = 200
+
+# Each file's script, or else its status and why.
+Scripts = dict[EditedFile, Script | tuple[Status, str]]
 
 
 class Measurer:
@@ -41,14 +47,26 @@ class Measurer:
     def read(self, suffix: str, source: bytes | None) -> Version:
         return self._versions.read(self.engine(suffix), source) if source else self.engine(suffix).parse(b"")
 
-    def script(self, file: EditedFile, *, live: bool = False) -> Script:
-        """A `live` file keeps changing, so its tree is edited from the version last seen at its path."""
+    def scripts(self, files: Iterable[ChangedFile], *, live: bool = False) -> Scripts:
+        """A `live` file keeps changing, so its tree is edited from the version last seen at its path.
+
+        All files pass one stage before any starts the next. That keeps its code in the processor's caches,
+        and saves a tenth of the time.
+        """
+        scripts: Scripts = {}
+        edited = dict.fromkeys(file for file in files if isinstance(file, EditedFile))
+        deque(zip_longest(*(self._stages(file, live, scripts) for file in edited)), 0)
+        return scripts
+
+    def _stages(self, file: EditedFile, live: bool, scripts: Scripts) -> Iterator[None]:
         if script := self._scripts.get(file):
             counters["tree_hits"] += 1
-            return script
+            scripts[file] = script
+            return
         (old_suffix, suffix), which = file.suffixes, "before"
         try:
             before = self.read(old_suffix, file.before)
+            yield
             which, engine = "after", self.engine(suffix)
             latest = self._latest.get((file.path, suffix)) if live else None
             earlier = latest or (before if file.before and old_suffix == suffix else None)
@@ -60,13 +78,15 @@ class Measurer:
             if live and file.after:
                 self._latest.put((file.path, suffix), after, engine.weight * len(file.after))
             which = "before or after"
-            script = Script(printable(file.path), before, after)
-        except RejectedError as error:
-            error.side = which if not error.version else "before" if error.version is before else "after"
-            raise
+            yield
+            scripts[file] = script = Script(printable(file.path), before, after)
+        except Exception as fault:
+            if isinstance(fault, RejectedError):
+                fault.side = which if not fault.version else "before" if fault.version is before else "after"
+            scripts[file] = failure(fault)
+            return
         size = (engine.weight + 1) * max(len(file.before or b""), len(file.after or b""))
         self._scripts.put(file, script, size + _STEP_BYTES * (script.added + script.removed))
-        return script
 
     def _load(self, suffix: str) -> Engine:
         """A grammar is loaded only when a file needs it, and once for all suffixes of one dialect."""

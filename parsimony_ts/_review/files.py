@@ -1,12 +1,11 @@
 """The changed files of a review, sorted into product, tests, leftovers and the rest."""
 
 from collections.abc import Collection, Container, Iterable
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from posixpath import basename, dirname
 
-from parsimony_ts._errors import RejectedError
+from parsimony_ts._errors import ParsimonyError
 from parsimony_ts._languages import KNOWN, language_of
 from parsimony_ts._measure.changes import ChangedFile, EditedFile, Settings, SkippedFile, WideChange
 from parsimony_ts._measure.measurer import process_measurer
@@ -105,9 +104,12 @@ class ReviewedFiles:
 
 
 def _script(file: EditedFile) -> Script | None:
-    with suppress(RejectedError):
-        if (language := language_of(file.path)) and language.grammar:
-            return process_measurer().script(file)
+    if (language := language_of(file.path)) and language.grammar:
+        match process_measurer().scripts([file])[file]:
+            case Script() as script:
+                return script
+            case "error", message:
+                raise ParsimonyError(message)
     return None
 
 

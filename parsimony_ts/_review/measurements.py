@@ -7,7 +7,7 @@ import msgspec
 from parsimony_ts._languages import BY_SUFFIX, DEFAULT
 from parsimony_ts._lru import Lru
 from parsimony_ts._measure.changes import Change, ChangedFile, EditedFile, FailedFile, SkippedFile
-from parsimony_ts._measure.measurer import process_measurer
+from parsimony_ts._measure.measurer import Scripts, process_measurer
 from parsimony_ts._measure.moves import moved
 from parsimony_ts._measure.script import Script
 from parsimony_ts._records import (
@@ -52,12 +52,20 @@ def count(suffix: str, source: bytes, lines: bool) -> FileCount:
 def live_outcomes(files: Sequence[ChangedFile], with_functions: bool) -> list[Outcome]:
     """For files that keep changing."""
     with process_measurer().lock:
-        return [_outcome(file, with_functions, live=True)[0] for file in files]
+        return [
+            _outcome(file, process_measurer().scripts([file], live=True), with_functions)[0] for file in files
+        ]
 
 
-def measure(change: Change, reference: Change | None = None) -> Measurement:
+def measure(change: Change) -> Measurement:
+    return measure_together([change])[0]
+
+
+def measure_together(changes: Sequence[Change], reference: Change | None = None) -> list[Measurement]:
+    """Quicker than one by one."""
     with process_measurer().lock:
-        return _total(change, list(map(_outcome, change.files)), reference)
+        scripts = process_measurer().scripts(file for change in changes for file in change.files)
+        return [_total(each, [_outcome(file, scripts) for file in each.files], reference) for each in changes]
 
 
 def explain(change: Change) -> Explanation:
@@ -69,7 +77,7 @@ def explained(
     change: Change, reference: Change | None = None
 ) -> tuple[Explanation, dict[EditedFile, Script]]:
     """With the scripts that it was read off. The caller holds the lock."""
-    files = [_outcome(file, with_functions=True) for file in change.files]
+    files = _outcomes(change, with_functions=True)
     measurement = _total(change, files, reference)
     scripts = {
         file: script
@@ -87,20 +95,25 @@ def explained(
     return explanation, scripts
 
 
-def _outcome(file: ChangedFile, with_functions: bool = False, *, live: bool = False) -> _Scripted:
+def _outcomes(change: Change, with_functions: bool = False) -> list[_Scripted]:
+    scripts = process_measurer().scripts(change.files)
+    return [_outcome(file, scripts, with_functions) for file in change.files]
+
+
+def _outcome(file: ChangedFile, scripts: Scripts, with_functions: bool = False) -> _Scripted:
     path = printable(file.path)
     if isinstance(file, SkippedFile):
         row = FileMeasurement(path, "skipped", reason=file.reason, language=file.language)
         return Outcome(row, hidden=file.new), None
     if isinstance(file, FailedFile):
         return Outcome(FileMeasurement(path, file.status, message=printable(file.message))), None
-    language = BY_SUFFIX[file.suffixes[1]].name
+    language, script = BY_SUFFIX[file.suffixes[1]].name, scripts[file]
     try:
-        script = process_measurer().script(file, live=live)
-        by_function = functions(script) if with_functions else ()
+        by_function = functions(script) if with_functions and isinstance(script, Script) else ()
     except Exception as fault:
-        status, message = failure(fault)
-        return Outcome(FileMeasurement(path, status, message=message, language=language)), None
+        script = failure(fault)
+    if isinstance(script, tuple):
+        return Outcome(FileMeasurement(path, script[0], message=script[1], language=language)), None
     old_path = file.old_path and printable(file.old_path)
     row = FileMeasurement(
         path, "measured", script.added, script.removed, script.net, old_path, language=language
@@ -123,7 +136,7 @@ def _matches(files: list[_Scripted], reference: Change) -> bool:
     ours = _changed(files)
     if _reference_rows.get(hash(reference)) not in (None, ours.keys()):
         return False
-    fix = list(map(_outcome, reference.files))
+    fix = _outcomes(reference)
     theirs = _changed(fix) if _total(reference, fix).status == "measured" else {}
     _reference_rows.put(hash(reference), set(theirs), 500 * len(theirs))
     between = (Script("", ours[row].after, theirs[row].after) for row in ours)

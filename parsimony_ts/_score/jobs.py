@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,6 +20,8 @@ from parsimony_ts._records import NOT_REVIEWED, Measurement, Review, failed
 # What a worker keeps for a later run on the same tasks. The tuple tells an absent file from a miss.
 _base_files: Lru[tuple[Path, str, str, int], tuple[bytes | None]] = Lru(48 << 20)
 _references: Lru["Job", Change] = Lru(48 << 20)
+# The files of so many patches are in memory at once.
+_TOGETHER = 16
 
 
 class OtherEngine(ParsimonyError):
@@ -109,11 +111,11 @@ def _measure_job(job: Job) -> list[Result]:
             _review(functools.partial(change_from_patch, patch, read), job.settings, reference, lasting)
             for patch in job.patches
         ]
+    changes = [functools.partial(change_from_patch, patch, read, job.settings) for patch in job.patches]
     return [
-        result_for(
-            functools.partial(change_from_patch, patch, read, job.settings), reference, lasting=lasting
-        )
-        for patch in job.patches
+        result
+        for start in range(0, len(changes), _TOGETHER)
+        for result in results_for(changes[start : start + _TOGETHER], reference, lasting=lasting)
     ]
 
 
@@ -141,13 +143,20 @@ def _reference(job: Job, read: Callable[[str], bytes | None]) -> Change:
     return change
 
 
-def result_for(
-    change: Callable[[], Change], reference: Change | None = None, *, lasting: bool = True
-) -> Result:
+def result_for(change: Callable[[], Change]) -> Result:
+    return results_for([change])[0]
+
+
+def results_for(
+    builds: Sequence[Callable[[], Change]], reference: Change | None = None, *, lasting: bool = True
+) -> list[Result]:
     """One patch's fault is its status, and never stops the others."""
     from parsimony_ts._review import measurements
 
     try:
-        return result_of(measurements.measure(change(), reference), lasting=lasting)
+        measured = measurements.measure_together([build() for build in builds], reference)
     except Exception as fault:
-        return result_of(failed(fault))
+        if len(builds) == 1:
+            return [result_of(failed(fault))]
+        return [results_for([build], reference, lasting=lasting)[0] for build in builds]
+    return [result_of(each, lasting=lasting) for each in measured]

@@ -33,7 +33,8 @@ def test_a_script_too_large_for_one_table_is_still_shortest(monkeypatch):
 )
 def test_a_step_has_its_span_owner_and_role(suffix, head, function, check):
     def script(path, before, after):
-        return Measurer(1 << 24).script(EditedFile(path, before.encode(), after.encode(), (suffix, suffix)))
+        file = EditedFile(path, before.encode(), after.encode(), (suffix, suffix))
+        return Measurer(1 << 24).scripts([file])[file]
 
     scripts = [
         script("from", head + function, head),
