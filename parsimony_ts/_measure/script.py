@@ -3,19 +3,21 @@
 Its totals need only the units of the parts that changed. Its steps are placed when they are first asked for.
 """
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from itertools import accumulate, groupby
+from itertools import accumulate, chain, groupby
 from operator import attrgetter
-from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._measure.alignment import Stretch, common_length, differences
-from parsimony_ts._syntax.versions import Mention, Range, Unit, Version
+from parsimony_ts._syntax.versions import Mention, Unit, Version
+
+_BYTES_A_NEW_UNIT = 24  # roughly
 
 
 class Step(Struct, gc=False):
@@ -33,41 +35,35 @@ class Step(Struct, gc=False):
 Identity = Callable[[Step], Hashable]
 
 
-class _Edit(NamedTuple):
-    removed: int
-    net: int
-
-
 class Script:
     """`mentions` counts the checks, imports and evaluations that the change adds, less those it removes."""
 
     def __init__(self, path: str, before: Version, after: Version) -> None:
         self.path, self.before, self.after = path, before, after
-        self.decisions = 0
+        self.decisions = self.net = 0
         self.mentions: Counter[Mention] = Counter()
-        edits: dict[Stretch, _Edit] = {}
-        old: list[Unit] = []
-        new: list[Unit] = []
+        removed: dict[Stretch, int] = {}
+        edits: list[tuple[Sequence[Unit], Sequence[Unit]]] = []
         for stretch in differences(before.parts, after.parts):
             left, right = before.contrast(stretch.before, after, stretch.after)
             self.decisions += right.decisions - left.decisions
             if left.units != right.units:
-                size, kept = len(left.units), common_length(left.units, right.units)
-                edits[stretch] = _Edit(size - kept, len(right.units) - size)
-                old += left.units
-                new += right.units
+                removed[stretch] = len(left.units) - common_length(left.units, right.units)
+                edits.append((left.units, right.units))
+                self.net += len(right.units) - len(left.units)
                 self.mentions.update(right.mentions)
                 self.mentions.subtract(left.mentions)
-        removed = {stretch: edit.removed for stretch, edit in edits.items()}
-        self.net, total = len(new) - len(old), sum(removed.values())
         # A script must at least remove the units of which the version after has fewer. Above that bound, a
         # better script may match units across the unchanged parts between the stretches.
-        if (
-            len(edits) > 1
-            and total > max(0, -self.net)
-            and total > (lost := Counter(old) - Counter(new)).total()
-        ):
-            removed = _realigned(before, after, edits, lost)
+        if len(edits) > 1 and (total := sum(removed.values())) > max(0, -self.net):
+            old, new = (Counter(chain(*side)) for side in zip(*edits, strict=True))
+            if slack := total - (old - new).total():
+                uneven = {
+                    unit
+                    for left, right in edits
+                    for unit, _ in Counter(left).items() ^ Counter(right).items()
+                }
+                removed = _realigned(before, after, removed, slack, uneven)
         self.removed = sum(removed.values())
         self.added = self.removed + self.net
         self.stretches = removed  # What each removes. Aligning each alone gives a shortest script.
@@ -94,24 +90,22 @@ def statements(steps: Sequence[Step]) -> list[list[Step]]:
 
 
 def _realigned(
-    before: Version, after: Version, edits: dict[Stretch, _Edit], lost: Counter[Unit]
+    before: Version, after: Version, removed: dict[Stretch, int], slack: int, uneven: set[Unit]
 ) -> dict[Stretch, int]:
     """Align neighbouring stretches together, unless the code between them proves that to be needless."""
-    total, net = (sum(column) for column in zip(*edits.values(), strict=True))
-    slack, net_so_far = total - lost.total(), 0
     groups: list[list[Stretch]] = []
     between: dict[Stretch, list[Unit]] = {}  # the unchanged units in front of a stretch, within its group
-    for stretch, edit in edits.items():
-        units, margins = None, (total + net_so_far, total + net - net_so_far)
-        if groups:
-            units = _between(before, (groups[-1][-1].before[1], stretch.before[0]), margins, slack, lost)
+    for stretch in removed:
+        units = (
+            _between(before, groups[-1][-1].before[1], stretch.before[0], slack, uneven) if groups else None
+        )
         if units is None:
             groups.append([])
         groups[-1].append(stretch)
-        between[stretch], net_so_far = units or [], net_so_far + edit.net
+        between[stretch] = units or []
     best: dict[Stretch, int] = {}
     for group in groups:
-        apart = {stretch: edits[stretch].removed for stretch in group}
+        apart = {stretch: removed[stretch] for stretch in group}
         if len(group) > 1:
             left: list[Unit] = []
             right: list[Unit] = []
@@ -128,28 +122,27 @@ def _realigned(
     return best
 
 
-def _between(
-    version: Version, parts: Range, margins: Range, slack: int, lost: Counter[Unit]
-) -> list[Unit] | None:
-    """The units of some unchanged parts, or None if any shorter script must match one of them with itself.
+def _between(version: Version, start: int, stop: int, slack: int, uneven: set[Unit]) -> list[Unit] | None:
+    """The units of some unchanged parts, or None if any shorter script must pass in step through them.
 
-    Then the best script is the best of each side. A shorter script cannot shift a unit back or forward past
-    the `margins`, so one with no equal that near is either matched with itself or removed. Such a script
-    removes fewer than `slack` units beside the `lost` ones. A few parts usually hold more, and the rest are
-    never counted.
+    Then the best script is the best of each side. A script that is out of step all the way has, at some
+    point, added or removed a copy of each of these units, other than the `uneven` ones. A shorter script can
+    afford that for fewer than `slack` units. A few lines usually hold more, and the rest are never counted.
     """
     units: list[Unit] = []
-    enough = sum(margins) + 3 * slack
-    for part in range(*parts):
+    even: set[Unit] = set()
+    while start < stop:
+        reach = (start and version.ends[start - 1]) + _BYTES_A_NEW_UNIT * (slack - len(even))
+        end = bisect_left(version.ends, reach, start, stop - 1) + 1
         try:
-            units += version.excerpt(part, part + 1).units
+            more = version.excerpt(start, end).units
         except RejectedError:  # Unreadable code that did not change costs nothing, so it matches itself.
             return None
-        if len(units) >= enough:
-            copies, middle = Counter(units), units[margins[0] : len(units) - margins[1]]
-            if sum(copies[unit] == 1 and unit not in lost for unit in middle) >= slack:
-                return None
-            enough = len(units) * 5 // 4
+        even |= set(more) - uneven
+        if len(even) >= slack:
+            return None
+        units += more
+        start = end
     return units
 
 

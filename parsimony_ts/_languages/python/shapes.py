@@ -84,7 +84,9 @@ class Shapes:
 
     def _add(self, code: bytes) -> _Shape:
         counted = self._excerpt(code)
-        shape = _Shape(_SEPARATOR.join(counted.units).translate(_TO_FORMAT), counted.decisions, counted.fallback)
+        shape = _Shape(
+            _SEPARATOR.join(counted.units).translate(_TO_FORMAT), counted.decisions, counted.fallback
+        )
         self._known.put(code, shape, _BYTES_PER_BYTE * len(code))
         return shape
 
