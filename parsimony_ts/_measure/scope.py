@@ -163,10 +163,8 @@ class Scope:
         before = read_before()
         if not suffixes:
             return EditedFile(path, before, read_after(), ("", ""), old_path)
-        header = b"\n".join((before or b"").split(b"\n", _HEADER_LINES)[:_HEADER_LINES])
-        if re.search(self._languages[suffixes[0]].generated_header.encode(), header) and not self._included(
-            path.lower()
-        ):
+        header = self._languages[suffixes[0]].generated_header
+        if _is_generated(header, before or b"") and not self._included(path.lower()):
             return SkippedFile(path, "generated", new)
         if why := excess(before or b"", self._settings.max_file_bytes):
             return too_large(path, "before", why)
@@ -186,6 +184,11 @@ class Scope:
             for file in files
             if isinstance(file, EditedFile) and file.old_path and (reason := self.skip_reason(file.path))
         ]
+
+
+@functools.lru_cache(8)  # The attempts at one task come together, with the same bases.
+def _is_generated(header: str, source: bytes) -> bool:
+    return bool(re.search(header.encode(), b"\n".join(source.split(b"\n", _HEADER_LINES)[:_HEADER_LINES])))
 
 
 def too_large(path: str, version: str, why: str) -> FailedFile:

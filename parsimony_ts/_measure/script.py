@@ -58,12 +58,8 @@ class Script:
         if len(edits) > 1 and (total := sum(removed.values())) > max(0, -self.net):
             old, new = (Counter(chain(*side)) for side in zip(*edits, strict=True))
             if slack := total - (old - new).total():
-                uneven = {
-                    unit
-                    for left, right in edits
-                    for unit, _ in Counter(left).items() ^ Counter(right).items()
-                }
-                removed = _realigned(before, after, removed, slack, uneven)
+                counts = (Counter(left).items() ^ Counter(right).items() for left, right in edits)
+                removed = _realigned(before, after, removed, slack, {unit for unit, _ in chain(*counts)})
         self.removed = sum(removed.values())
         self.added = self.removed + self.net
         self.stretches = removed  # What each removes. Aligning each alone gives a shortest script.
@@ -92,13 +88,17 @@ def statements(steps: Sequence[Step]) -> list[list[Step]]:
 def _realigned(
     before: Version, after: Version, removed: dict[Stretch, int], slack: int, uneven: set[Unit]
 ) -> dict[Stretch, int]:
-    """Align neighbouring stretches together, unless the code between them proves that to be needless."""
+    """Align neighbouring stretches together, unless the code between them proves that to be needless.
+
+    `slack` is by how much they remove more than any script must. Some stretch has more or fewer copies of each
+    `uneven` unit after than before.
+    """
     groups: list[list[Stretch]] = []
     between: dict[Stretch, list[Unit]] = {}  # the unchanged units in front of a stretch, within its group
     for stretch in removed:
-        units = (
-            _between(before, groups[-1][-1].before[1], stretch.before[0], slack, uneven) if groups else None
-        )
+        units = None
+        if groups:
+            units = _between(before, groups[-1][-1].before[1], stretch.before[0], slack, uneven)
         if units is None:
             groups.append([])
         groups[-1].append(stretch)

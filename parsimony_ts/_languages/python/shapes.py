@@ -23,14 +23,12 @@ _PLAIN = r"""'[^'\\]++'|"[^"\\]++\""""
 _KEPT = rf"""[^\w'"#]++|(?:{_RESERVED})\b|\d[\w.]*+|#[^\n]*+|(?:\w++|(?!{_PLAIN}))(?:{STRING.decode()})"""
 # Kept code up to any opening quote; that quote; a name or a plain string's text; and the closing quote.
 _WORD = re.compile(rf"""((?:{_KEPT})*+(['"])?)((?(2).+?|\w*+))((?(2)\2))""", re.ASCII | re.DOTALL)
-# Placeholders are Chinese letters, so a line that could hold or spell one is parsed as it is.
+# Placeholders are Chinese letters, so a line that could hold or spell one, or a null, is parsed as it is.
 _LONGEST = 1000
 _PLACEHOLDERS = [chr(0x4E00 + number) for number in range(_LONGEST)]
-_PLACEHOLDER, _PLACEHOLDER_BYTES, _SEPARATOR = re.compile(rb"[^\0-\x7f]{3}"), 3, "\u3000"
-_MAY_CLASH = re.compile(rb"\\[uUN]")
-_TO_FORMAT = str.maketrans(
-    {"{": "{{", "}": "}}"} | {letter: f"{{{number}}}" for number, letter in enumerate(_PLACEHOLDERS)}
-)
+_FIELDS = {letter: f"{{{number}}}" for number, letter in enumerate(_PLACEHOLDERS)}
+_PLACEHOLDER, _PLACEHOLDER_BYTES = re.compile(r"([^\0-\x7f])"), 3
+_MAY_CLASH = re.compile(rb"\\[uUNx0-7]")
 _BYTES_PER_BYTE = 12
 
 
@@ -43,7 +41,7 @@ class _Shape(Struct, gc=False):
     located: list[Located] | None = None
 
     def filled(self, words: list[str]) -> list[Unit]:
-        return self.units.format(*words).split(_SEPARATOR)
+        return self.units.format(*words).split("\0")
 
 
 class Shapes:
@@ -71,7 +69,7 @@ class Shapes:
             return self._locate(code)
         shape = self._known.get(key) or self._add(key)
         shape.located = shape.located or self._locate(key)
-        ends = [found.end() for found in _PLACEHOLDER.finditer(key)]
+        ends = [found.end() for found in re.finditer(rb"[^\0-\x7f]{3}", key)]
         shifts = [0, *accumulate(len(word) - _PLACEHOLDER_BYTES for word in words)]
 
         def moved(offset: int) -> int:
@@ -84,9 +82,9 @@ class Shapes:
 
     def _add(self, code: bytes) -> _Shape:
         counted = self._excerpt(code)
-        shape = _Shape(
-            _SEPARATOR.join(counted.units).translate(_TO_FORMAT), counted.decisions, counted.fallback
-        )
+        texts = _PLACEHOLDER.split("\0".join(counted.units).replace("{", "{{").replace("}", "}}"))
+        texts[1::2] = map(_FIELDS.__getitem__, texts[1::2])
+        shape = _Shape("".join(texts), counted.decisions, counted.fallback)
         self._known.put(code, shape, _BYTES_PER_BYTE * len(code))
         return shape
 
