@@ -90,8 +90,8 @@ def _realigned(
 ) -> dict[Stretch, int]:
     """Align neighbouring stretches together, unless the code between them proves that to be needless.
 
-    `slack` is by how much they remove more than any script must. Some stretch has more or fewer copies of each
-    `uneven` unit after than before.
+    `slack` is by how much they remove more than any script must. A unit is `uneven` if some stretch changes
+    the number of its copies.
     """
     groups: list[list[Stretch]] = []
     between: dict[Stretch, list[Unit]] = {}  # the unchanged units in front of a stretch, within its group

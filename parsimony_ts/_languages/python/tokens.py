@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from parsimony_ts._languages.python.units import identifier
 
 _TOKEN = re.compile(
@@ -58,7 +60,7 @@ class Field(NamedTuple):
     specifier: "list[Text | Field] | None"
 
 
-class Token(NamedTuple):
+class Token(Struct, gc=False):
     """`text` is the lower-case prefix for a string, whose inside is in `parts`."""
 
     kind: str
