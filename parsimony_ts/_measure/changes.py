@@ -79,6 +79,12 @@ class Change:
     status: Status | None = None
     message: str | None = None
 
+    @property
+    def size(self) -> int:
+        """The bytes of its versions."""
+        edited = [file for file in self.files if isinstance(file, EditedFile)]
+        return sum(len(file.before or b"") + len(file.after or b"") for file in edited)
+
 
 @dataclass(frozen=True, slots=True)
 class WideChange:

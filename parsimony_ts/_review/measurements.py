@@ -1,12 +1,12 @@
 """The count of a file, and the measurement and explanation of a change. A fault in a file is its status."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import msgspec
 
 from parsimony_ts._languages import BY_SUFFIX, DEFAULT
 from parsimony_ts._lru import Lru
-from parsimony_ts._measure.changes import Change, ChangedFile, EditedFile, FailedFile, SkippedFile
+from parsimony_ts._measure.changes import MIB, Change, ChangedFile, EditedFile, FailedFile, SkippedFile
 from parsimony_ts._measure.measurer import Scripts, process_measurer
 from parsimony_ts._measure.moves import moved
 from parsimony_ts._measure.script import Script
@@ -17,6 +17,7 @@ from parsimony_ts._records import (
     MarkedFile,
     Measurement,
     Note,
+    failed,
     failure,
     printable,
 )
@@ -29,7 +30,10 @@ _MATCH = Note("matches_reference", None, "every file ends up with the same units
 
 # The numbers rule out nearly every attempt as a copy of its reference, so those of a reference are kept.
 _reference_rows: Lru[int, set[FileMeasurement]] = Lru(12 << 20)
+_GROUP_BYTES = 8 * MIB
+
 _Scripted = tuple[Outcome, Script | None]
+_Compared = tuple[Change, Change | None]  # with its reference fix
 
 
 def warm_up() -> None:
@@ -52,20 +56,36 @@ def count(suffix: str, source: bytes, lines: bool) -> FileCount:
 def live_outcomes(files: Sequence[ChangedFile], with_functions: bool) -> list[Outcome]:
     """For files that keep changing."""
     with process_measurer().lock:
-        return [
-            _outcome(file, process_measurer().scripts([file], live=True), with_functions)[0] for file in files
-        ]
+        return [_outcomes([file], with_functions, live=True)[0][0] for file in files]
 
 
 def measure(change: Change) -> Measurement:
-    return measure_together([change])[0]
-
-
-def measure_together(changes: Sequence[Change], reference: Change | None = None) -> list[Measurement]:
-    """Quicker than one by one."""
     with process_measurer().lock:
-        scripts = process_measurer().scripts(file for change in changes for file in change.files)
-        return [_total(each, [_outcome(file, scripts) for file in each.files], reference) for each in changes]
+        return _total(change, _outcomes(change.files))
+
+
+def measure_each(changes: Iterable[_Compared]) -> Iterator[Measurement]:
+    """Many at a time, which is quicker. A fault in one is its status."""
+    group: list[_Compared] = []
+    size = 0
+    for change, reference in changes:
+        group.append((change, reference))
+        if (size := size + change.size) > _GROUP_BYTES:
+            yield from _measure_group(group)
+            group, size = [], 0
+    yield from _measure_group(group)
+
+
+def _measure_group(group: list[_Compared]) -> list[Measurement]:
+    measured = []
+    with process_measurer().lock:
+        scripts = process_measurer().scripts(file for change, _ in group for file in change.files)
+        for change, reference in group:
+            try:
+                measured.append(_total(change, [_outcome(file, scripts) for file in change.files], reference))
+            except Exception as fault:
+                measured.append(failed(fault))
+    return measured
 
 
 def explain(change: Change) -> Explanation:
@@ -77,7 +97,7 @@ def explained(
     change: Change, reference: Change | None = None
 ) -> tuple[Explanation, dict[EditedFile, Script]]:
     """With the scripts that it was read off. The caller holds the lock."""
-    files = _outcomes(change, with_functions=True)
+    files = _outcomes(change.files, with_functions=True)
     measurement = _total(change, files, reference)
     scripts = {
         file: script
@@ -95,9 +115,11 @@ def explained(
     return explanation, scripts
 
 
-def _outcomes(change: Change, with_functions: bool = False) -> list[_Scripted]:
-    scripts = process_measurer().scripts(change.files)
-    return [_outcome(file, scripts, with_functions) for file in change.files]
+def _outcomes(
+    files: Sequence[ChangedFile], with_functions: bool = False, *, live: bool = False
+) -> list[_Scripted]:
+    scripts = process_measurer().scripts(files, live=live)
+    return [_outcome(file, scripts, with_functions) for file in files]
 
 
 def _outcome(file: ChangedFile, scripts: Scripts, with_functions: bool = False) -> _Scripted:
@@ -136,7 +158,7 @@ def _matches(files: list[_Scripted], reference: Change) -> bool:
     ours = _changed(files)
     if _reference_rows.get(hash(reference)) not in (None, ours.keys()):
         return False
-    fix = _outcomes(reference)
+    fix = _outcomes(reference.files)
     theirs = _changed(fix) if _total(reference, fix).status == "measured" else {}
     _reference_rows.put(hash(reference), set(theirs), 500 * len(theirs))
     between = (Script("", ours[row].after, theirs[row].after) for row in ours)

@@ -1,10 +1,11 @@
 """What a worker is given, and what it does with it. The same code runs here and on a cluster."""
 
 import contextlib
-import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -12,16 +13,14 @@ from parsimony_ts import _installation
 from parsimony_ts._errors import MissingSource, ParsimonyError
 from parsimony_ts._git.repository import open_repository
 from parsimony_ts._lru import Lru
-from parsimony_ts._measure.changes import Change, EditedFile, Settings
+from parsimony_ts._measure.changes import Change, Settings
 from parsimony_ts._measure.patches import change_from_patch, paths_to_read
 from parsimony_ts._measure.scope import widened, without_rules
-from parsimony_ts._records import NOT_REVIEWED, Measurement, Review, failed
+from parsimony_ts._records import NOT_REVIEWED, Measurement, Review, failed, failure
 
 # What a worker keeps for a later run on the same tasks. The tuple tells an absent file from a miss.
 _base_files: Lru[tuple[Path, str, str, int], tuple[bytes | None]] = Lru(48 << 20)
 _references: Lru["Job", Change] = Lru(48 << 20)
-# The files of so many patches are in memory at once.
-_TOGETHER = 16
 
 
 class OtherEngine(ParsimonyError):
@@ -78,6 +77,13 @@ class Batch:
     engine: str
 
 
+class _Attempt(NamedTuple):
+    build: Callable[[Settings], Change]
+    settings: Settings
+    reference: Change | None
+    lasting: bool
+
+
 # An encoded measurement, and whether it follows from the inputs alone and so may be kept.
 Result = tuple[bytes, bool]
 
@@ -94,41 +100,54 @@ def result_of(measurement: Measurement, *, lasting: bool = True) -> Result:
 
 def measure_batch(batch: Batch) -> list[Result]:
     """A result for each patch of each job, in order."""
+    from parsimony_ts._review.measurements import measure_each
+
     if batch.engine != _installation.engine_digest():
         raise OtherEngine("parsimony-ts was upgraded or edited during this scoring. Run it again.")
-    return [result for job in batch.jobs for result in _measure_job(job)]
+    attempts = [attempt for job in batch.jobs for attempt in _attempts(job)]
+    if any(job.settings.review for job in batch.jobs):
+        return list(map(_review, attempts))
+    measured = measure_each((_built(partial(each.build, each.settings)), each.reference) for each in attempts)
+    return [result_of(one, lasting=each.lasting) for one, each in zip(measured, attempts, strict=True)]
 
 
-def _measure_job(job: Job) -> list[Result]:
-    read = functools.partial(job.base.read, limit=job.settings.max_file_bytes)
+def result_for(build: Callable[[], Change]) -> Result:
+    from parsimony_ts._review.measurements import measure_each
+
+    return result_of(*measure_each([(_built(build), None)]))
+
+
+def _attempts(job: Job) -> list[_Attempt]:
+    read = partial(job.base.read, limit=job.settings.max_file_bytes)
     reference = None
     # Without its reference a patch still has its numbers. It could only lack a note.
     with contextlib.suppress(Exception):
         reference = _reference(job, read) if job.reference else None
     lasting = job.lasting and (reference is not None or not job.reference)
-    if job.settings.review:
-        return [
-            _review(functools.partial(change_from_patch, patch, read), job.settings, reference, lasting)
-            for patch in job.patches
-        ]
-    changes = [functools.partial(change_from_patch, patch, read, job.settings) for patch in job.patches]
     return [
-        result
-        for start in range(0, len(changes), _TOGETHER)
-        for result in results_for(changes[start : start + _TOGETHER], reference, lasting=lasting)
+        _Attempt(partial(change_from_patch, patch, read), job.settings, reference, lasting)
+        for patch in job.patches
     ]
 
 
-def _review(
-    build: Callable[[Settings], Change], settings: Settings, reference: Change | None, lasting: bool
-) -> Result:
+def _built(build: Callable[[], Change]) -> Change:
+    """One patch's fault is its status, and never stops the others."""
+    try:
+        return build()
+    except Exception as fault:
+        status, message = failure(fault)
+        return Change(status=status, message=message)
+
+
+def _review(attempt: _Attempt) -> Result:
     from parsimony_ts._review import reviews
 
     try:
-        review = reviews.review(widened(build, settings), reference=reference)
+        review = reviews.review(widened(attempt.build, attempt.settings), reference=attempt.reference)
     except Exception as fault:
         return result_of(failed(fault))
-    return result_of(review, lasting=lasting and all(note.code != NOT_REVIEWED for note in review.notes))
+    reviewed = all(note.code != NOT_REVIEWED for note in review.notes)
+    return result_of(review, lasting=attempt.lasting and reviewed)
 
 
 def _reference(job: Job, read: Callable[[str], bytes | None]) -> Change:
@@ -137,26 +156,5 @@ def _reference(job: Job, read: Callable[[str], bytes | None]) -> Change:
     key = replace(job, patches=())
     if (change := _references.get(key)) is None:
         change = change_from_patch(job.reference, read, job.settings)
-        edited = [file for file in change.files if isinstance(file, EditedFile)]
-        size = sum(len(file.before or b"") + len(file.after or b"") for file in edited)
-        _references.put(key, change, len(job.reference or b"") + size)
+        _references.put(key, change, len(job.reference or b"") + change.size)
     return change
-
-
-def result_for(change: Callable[[], Change]) -> Result:
-    return results_for([change])[0]
-
-
-def results_for(
-    builds: Sequence[Callable[[], Change]], reference: Change | None = None, *, lasting: bool = True
-) -> list[Result]:
-    """One patch's fault is its status, and never stops the others."""
-    from parsimony_ts._review import measurements
-
-    try:
-        measured = measurements.measure_together([build() for build in builds], reference)
-    except Exception as fault:
-        if len(builds) == 1:
-            return [result_of(failed(fault))]
-        return [results_for([build], reference, lasting=lasting)[0] for build in builds]
-    return [result_of(each, lasting=lasting) for each in measured]

@@ -77,7 +77,7 @@ def _on_its_own(piece: Piece) -> bytes | None:
         return code
     if code.endswith(b"\\\n") or _UNSAFE_IN_MEMBER.search(code.replace(b"\f", b"\n")):
         return None
-    return b"try:\n%bfinally:0\n" % code
+    return b"try:\n%bfinally:pass\n" % code
 
 
 def cut(text: bytes, inside: bytes = b"", following: bytes = b"") -> list[Piece] | None:
