@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
-from statistics import median
+from statistics import mean
 from typing import Any, NamedTuple
 
 from bench import baselines
@@ -19,6 +19,7 @@ from parsimony_ts._client import stop
 from parsimony_ts._records import REFERENCE_RUN
 from parsimony_ts._workers.pool import cores
 
+_TURNS, _ROUNDS_A_TURN = 4, 2
 _ADDED_LINE = re.compile(rb"^\+(?!\+\+ )[^\r\n]*[^\\\s]$", re.MULTILINE)
 _ATTRIBUTE = re.compile(rb"(?<=[a-z)\]])\.[a-z_]\w*")
 
@@ -53,15 +54,16 @@ def main() -> None:
             f"{cores()} cores, Python {sys.version.split()[0]}. Memory is the daemon, its workers and git.\n"
         )
         results, new_run = scratch / "results.jsonl", corpus.runs[len(corpus.runs) // 2]
-        # A shared machine's speed drifts, so the short cases are timed before, between and after the long.
-        rounds = [_round(corpus, new_run, results)]
         once, tenfold = _tenfold(corpus, scratch)
         _where_the_time_goes(corpus, once.summary["records"])
-        rounds.append(_round(corpus, new_run, results))
-        best = None if arguments.no_baselines else _best(corpus, new_run, results)
-        rounds.append(_round(corpus, new_run, results))
+        # A shared machine's speed drifts from one minute to the next, so we take turns with the best scorer.
+        rounds, bests = [_round(corpus, new_run, results) for _ in range(_ROUNDS_A_TURN)], []
+        for _ in range(0 if arguments.no_baselines else _TURNS):
+            bests.append(_best(corpus, new_run, results))
+            rounds += [_round(corpus, new_run, results) for _ in range(_ROUNDS_A_TURN)]
+        best = Baseline(*map(mean, zip(*bests, strict=True))) if bests else None
         plain = _plain(corpus, new_run, results) if best and not arguments.no_plain else None
-    cold, cached, warm = (median(timing.seconds for timing in case) for case in zip(*rounds, strict=True))
+    cold, cached, warm = (mean(timing.seconds for timing in case) for case in zip(*rounds, strict=True))
     rows: list[tuple[str, float, str, float]] = []
     if best:
         rows += [
