@@ -57,3 +57,12 @@ def test_threads_share_a_client():
 def test_a_bad_argument_is_an_input_error(measure, scope, cause):
     with pytest.raises(parsimony_ts.InputError, match=cause):
         measure("", "/", **scope)
+
+
+def test_a_patch_is_measured_from_the_interactive_prompt(tmp_path):
+    """There, and in a notebook, an empty entry of `sys.path` stands for the working folder."""
+    Repo(tmp_path / "app", {"a.py": "a = 1\n"})
+    patch = "--- a/a.py\n+++ b/a.py\n@@ -1 +1,2 @@\n a = 1\n+b = 2\n"
+    code = f"import parsimony_ts; print(parsimony_ts.measure({patch!r}, repo='app', base='HEAD').net)"
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=tmp_path)
+    assert (done.stdout, done.stderr) == ("3\n", "")
