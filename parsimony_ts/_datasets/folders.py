@@ -24,8 +24,8 @@ class Listing(NamedTuple):
 def listing(folder: Path) -> Listing:
     """What `folder` holds, if it is one, but for hidden names such as the `._x` of macOS's archives."""
     try:
-        found = sorted(folder.iterdir()) if folder.is_dir() else []
-        entries = [entry for entry in found if not entry.name.startswith((".", "__MACOSX"))]
+        names = sorted(os.listdir(folder)) if folder.is_dir() else []
+        entries = [folder / name for name in names if not name.startswith((".", "__MACOSX"))]
         return Listing(list(filter(Path.is_file, entries)), list(filter(Path.is_dir, entries)))
     except OSError as error:
         raise unreadable(folder, error) from None
