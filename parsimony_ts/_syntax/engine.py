@@ -131,9 +131,12 @@ class TreeVersion:
         return [each.end() + number * len(_PAD) for number, each in enumerate(found)]
 
     @cached_property
-    def _too_deep(self) -> Node | None:
+    def _has_deep(self) -> bool:
+        return bool(self._deep(0, len(self._padded)))
+
+    def _deep(self, low: int, high: int) -> Node | None:
         grammar = self._engine.grammar
-        return deeper_than(self.parsed.tree.root_node, grammar.deepest, grammar.shallow)
+        return deeper_than(self.parsed.tree.root_node, grammar.deepest, grammar.shallow, low, high)
 
     def _real(self, offset: int) -> int:
         return offset - len(_PAD) * bisect_left(self._pads, offset)
@@ -147,7 +150,11 @@ class TreeVersion:
             for part in self._parts[start:stop]:
                 if part.fault:
                     raise RejectedError(*part.fault.args)
-            if high - low > self._engine.grammar.deepest and (deep := self._too_deep):
+            if (
+                high - low > self._engine.grammar.deepest
+                and self._has_deep
+                and (deep := self._deep(low, high))
+            ):
                 raise RejectedError(
                     "unsupported", line_at(self._padded, deep.start_byte), "too deeply nested to count"
                 )

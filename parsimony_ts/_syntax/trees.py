@@ -4,6 +4,7 @@ import io
 import pkgutil
 from collections.abc import Mapping
 from itertools import accumulate
+from math import inf
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein, Postfix, Prefix
@@ -69,11 +70,15 @@ def children(node: Node) -> list[Node]:
     return [child for child in node.named_children if not child.is_extra]
 
 
-def deeper_than(root: Node, limit: int, cost: Mapping[str, float]) -> Node | None:
-    """A node to which the way down from `root` costs more than `limit`. A node costs 1, or less by `cost`."""
+def deeper_than(
+    root: Node, limit: int, cost: Mapping[str, float], low: int = 0, high: float = inf
+) -> Node | None:
+    """A node in a range to which the way down costs more than `limit`. A node costs 1, or less by `cost`."""
     pending = [(root, 0.0)]
     while pending:
         node, above = pending.pop()
+        if node.end_byte <= low or node.start_byte >= high:
+            continue
         here = above + cost.get(node.type, 1)
         if here > limit:
             return node

@@ -34,7 +34,7 @@ def main() -> None:
 def collect_rarely() -> None:
     """The caches hold many small objects and few cycles, so frequent collections find nothing."""
     gc.freeze()
-    gc.set_threshold(1_000_000, 20, 100)
+    gc.set_threshold(100_000, 20, 100)
 
 
 def _call(job: bytes) -> tuple[object, Exception | None]:

@@ -205,3 +205,11 @@ def test_a_file_with_too_many_broken_statements_is_not_searched_to_its_end():
 @pytest.mark.parametrize("tests", ["", "#[test] fn t() {}"])
 def test_rust_tests_are_free_after_code_that_counts_by_its_tokens(tests):
     assert count("fn f() { let g = |#[a] b| b; }\n" + tests, language="rust").units == 11
+
+
+@pytest.mark.parametrize("rest", ["", f"b = {'[' * 1200}{']' * 1200};\n"], ids=["alone", "beside deep code"])
+def test_the_script_is_shortest_across_a_long_statement(rest):
+    """It is cheaper to move `c` and the array's own unit than the three names."""
+    names, array = "a;\n" * 3, f"[{'a, ' * 600}];\n"
+    result = compare(f"{rest}{names}c;\n{array}", f"{rest}c;\n{array}{names}", language="javascript")
+    assert (result.added, result.removed) == (2, 2)

@@ -215,7 +215,7 @@ def test_nearby_versions_share_their_trees():
         "A = B(C)",
     ],
 )
-def test_lines_of_one_shape_keep_their_own_words_and_places(line):
+def test_lines_of_one_skeleton_keep_their_own_words_and_places(line):
     engine, comparison = python_engine(), Comparison()
     base = engine.parse(b"x\n")
     for word in ("a", "longer_name", "type", "print", "match", "_", "None", "await", "if", "1", "0x"):

@@ -17,7 +17,7 @@ from parsimony_ts._languages.python import grammar
 from parsimony_ts._languages.python.lines import BLOCK_END, TAIL, Layout, Line, Lines, Place
 from parsimony_ts._languages.python.outline import Origins, Outliner
 from parsimony_ts._languages.python.pieces import Piece
-from parsimony_ts._languages.python.shapes import Shapes
+from parsimony_ts._languages.python.skeletons import Skeletons
 from parsimony_ts._languages.python.statements import Statements, is_sound, total
 from parsimony_ts._languages.python.units import mentions
 from parsimony_ts._lru import Lru
@@ -64,8 +64,8 @@ class PythonEngine:
         # Most edited trees are never wanted again, and must not push out those of the bases.
         self._edited_trees: Lru[Piece, Parsed] = Lru(share)
         self._statements = Statements(folder, described.roles)
-        self._shapes = Shapes(self._statements, share)
-        self._lines = Lines(2 * share, self._shapes.proves)
+        self._skeletons = Skeletons(self._statements, share)
+        self._lines = Lines(2 * share, self._skeletons.proves)
         self._excerpts: Lru[Piece, Excerpt] = Lru(share)
         self._located: Lru[Piece, list[Located]] = Lru(share)
         self._tags: Lru[Piece, TagIndex] = Lru(share)
@@ -151,7 +151,7 @@ class PythonEngine:
         return [piece for piece in new if self.layout(piece, valid=False)]
 
     def _count(self, line: Line) -> Excerpt:
-        excerpt = self._shapes.excerpt(line.code)
+        excerpt = self._skeletons.excerpt(line.code)
         if not line.is_simple:
             decisions = 0 if line.form is TAIL else excerpt.decisions - line.form.other_decisions
             excerpt = Excerpt(excerpt.units[line.own(excerpt.units)], decisions, excerpt.fallback)
@@ -159,7 +159,7 @@ class PythonEngine:
         return excerpt
 
     def _place(self, line: Line) -> list[Located]:
-        located = self._shapes.locate(line.code)
+        located = self._skeletons.locate(line.code)
         line.located = located[line.own([each.unit for each in located])]
         return line.located
 

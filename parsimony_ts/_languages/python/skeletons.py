@@ -1,6 +1,6 @@
-"""The shape of a valid line: its code, with a placeholder for each name and for each plain string's text.
+"""The skeleton of a valid line: its code, with a placeholder for each name and for each plain string's text.
 
-Lines of one shape have the same units but for those words, so only the shape is parsed and queried.
+Lines of one skeleton have the same units but for those words, so only the skeleton is parsed and queried.
 """
 
 import keyword
@@ -32,7 +32,7 @@ _MAY_CLASH = re.compile(rb"\\[uUNx0-7]")
 _BYTES_PER_BYTE = 12
 
 
-class _Shape(Struct, gc=False):
+class _Skeleton(Struct, gc=False):
     """`units` are joined, and are a format for the words."""
 
     units: str
@@ -44,31 +44,31 @@ class _Shape(Struct, gc=False):
         return self.units.format(*words).split("\0")
 
 
-class Shapes:
-    """Counts and places the units of valid lines, and remembers their shapes."""
+class Skeletons:
+    """Counts and places the units of valid lines, and remembers their skeletons."""
 
     def __init__(self, statements: Statements, memory: int) -> None:
         self._statements = statements
-        self._known: Lru[bytes | None, _Shape] = Lru(memory)
+        self._known: Lru[bytes | None, _Skeleton] = Lru(memory)
 
     def proves(self, code: bytes) -> bool:
-        """Whether a line whose strings all end has the shape of a valid one."""
+        """Whether a line whose strings all end has the skeleton of a valid one."""
         return self._known.get(_split(code)[0]) is not None
 
     def excerpt(self, code: bytes) -> Excerpt:
         key, words = _split(code)
         if key is None:
             return self._excerpt(code)
-        shape = self._known.get(key) or self._add(key)
-        return Excerpt(tuple(shape.filled(words)), shape.decisions, shape.fallback)
+        skeleton = self._known.get(key) or self._add(key)
+        return Excerpt(tuple(skeleton.filled(words)), skeleton.decisions, skeleton.fallback)
 
     def locate(self, code: bytes) -> list[Located]:
         """The owners are not to be used."""
         key, words = _split(code)
         if key is None:
             return self._locate(code)
-        shape = self._known.get(key) or self._add(key)
-        shape.located = shape.located or self._locate(key)
+        skeleton = self._known.get(key) or self._add(key)
+        skeleton.located = skeleton.located or self._locate(key)
         ends = [found.end() for found in re.finditer(rb"[^\0-\x7f]{3}", key)]
         shifts = [0, *accumulate(len(word) - _PLACEHOLDER_BYTES for word in words)]
 
@@ -77,16 +77,16 @@ class Shapes:
 
         return [
             Located(unit, moved(each.start), moved(each.end), moved(each.statement), "", each.role)
-            for unit, each in zip(shape.filled(words), shape.located, strict=True)
+            for unit, each in zip(skeleton.filled(words), skeleton.located, strict=True)
         ]
 
-    def _add(self, code: bytes) -> _Shape:
+    def _add(self, code: bytes) -> _Skeleton:
         counted = self._excerpt(code)
         texts = _PLACEHOLDER.split("\0".join(counted.units).replace("{", "{{").replace("}", "}}"))
         texts[1::2] = map(_FIELDS.__getitem__, texts[1::2])
-        shape = _Shape("".join(texts), counted.decisions, counted.fallback)
-        self._known.put(code, shape, _BYTES_PER_BYTE * len(code))
-        return shape
+        skeleton = _Skeleton("".join(texts), counted.decisions, counted.fallback)
+        self._known.put(code, skeleton, _BYTES_PER_BYTE * len(code))
+        return skeleton
 
     def _excerpt(self, code: bytes) -> Excerpt:
         return self._statements.excerpt(code, grammar.parse(code).tree.root_node, docstring=False)
@@ -96,7 +96,7 @@ class Shapes:
 
 
 def _split(code: bytes) -> tuple[bytes | None, list[str]]:
-    """A line's shape, if it can have one, and its words."""
+    """A line's skeleton, if it can have one, and its words."""
     return (None, []) if len(code) > _LONGEST else _split_short(code)
 
 
