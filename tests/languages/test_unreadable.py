@@ -207,9 +207,10 @@ def test_rust_tests_are_free_after_code_that_counts_by_its_tokens(tests):
     assert count("fn f() { let g = |#[a] b| b; }\n" + tests, language="rust").units == 11
 
 
-@pytest.mark.parametrize("rest", ["", f"b = {'[' * 1200}{']' * 1200};\n"], ids=["alone", "beside deep code"])
+@pytest.mark.parametrize("rest", ["", f"{'!' * 1200}b;\n"], ids=["alone", "beside code that is too deep"])
 def test_the_script_is_shortest_across_a_long_statement(rest):
-    """It is cheaper to move `c` and the array's own unit than the three names."""
-    names, array = "a;\n" * 3, f"[{'a, ' * 600}];\n"
-    result = compare(f"{rest}{names}c;\n{array}", f"{rest}c;\n{array}{names}", language="javascript")
-    assert (result.added, result.removed) == (2, 2)
+    """The call's arguments can be matched with the array's items."""
+    array = f"[{'a, ' * 600}];\n"
+    before, after = f"{rest}x(a, a, a, a, a);\n{array}", f"{rest}{array}y(a, a, a, a, a);\n"
+    result = compare(before, after, language="javascript")
+    assert (result.added, result.removed) == (3, 3)
