@@ -1,12 +1,12 @@
 """The count of a file, and the measurement and explanation of a change. A fault in a file is its status."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
 import msgspec
 
 from parsimony_ts._languages import BY_SUFFIX, DEFAULT
 from parsimony_ts._lru import Lru
-from parsimony_ts._measure.changes import MIB, Change, ChangedFile, EditedFile, FailedFile, SkippedFile
+from parsimony_ts._measure.changes import Change, ChangedFile, EditedFile, FailedFile, SkippedFile
 from parsimony_ts._measure.measurer import Scripts, process_measurer
 from parsimony_ts._measure.moves import moved
 from parsimony_ts._measure.script import Script
@@ -30,10 +30,7 @@ _MATCH = Note("matches_reference", None, "every file ends up with the same units
 
 # The numbers rule out nearly every attempt as a copy of its reference, so those of a reference are kept.
 _reference_rows: Lru[int, set[FileMeasurement]] = Lru(12 << 20)
-_GROUP_BYTES = 8 * MIB
-
 _Scripted = tuple[Outcome, Script | None]
-_Compared = tuple[Change, Change | None]  # with its reference fix
 
 
 def warm_up() -> None:
@@ -64,23 +61,12 @@ def measure(change: Change) -> Measurement:
         return _total(change, _outcomes(change.files))
 
 
-def measure_each(changes: Iterable[_Compared]) -> Iterator[Measurement]:
-    """Many at a time, which is quicker. A fault in one is its status."""
-    group: list[_Compared] = []
-    size = 0
-    for change, reference in changes:
-        group.append((change, reference))
-        if (size := size + change.size) > _GROUP_BYTES:
-            yield from _measure_group(group)
-            group, size = [], 0
-    yield from _measure_group(group)
-
-
-def _measure_group(group: list[_Compared]) -> list[Measurement]:
+def measure_together(changes: Sequence[tuple[Change, Change | None]]) -> list[Measurement]:
+    """Each with its reference fix. This is quicker than one by one, and a fault in one is its status."""
     measured = []
     with process_measurer().lock:
-        scripts = process_measurer().scripts(file for change, _ in group for file in change.files)
-        for change, reference in group:
+        scripts = process_measurer().scripts(file for change, _ in changes for file in change.files)
+        for change, reference in changes:
             try:
                 measured.append(_total(change, [_outcome(file, scripts) for file in change.files], reference))
             except Exception as fault:

@@ -21,6 +21,7 @@ from parsimony_ts._records import NOT_REVIEWED, Measurement, Review, failed, fai
 # What a worker keeps for a later run on the same tasks. The tuple tells an absent file from a miss.
 _base_files: Lru[tuple[Path, str, str, int], tuple[bytes | None]] = Lru(48 << 20)
 _references: Lru["Job", Change] = Lru(48 << 20)
+_GROUP_BYTES = 16 << 20  # of the versions that are measured together
 
 
 class OtherEngine(ParsimonyError):
@@ -100,21 +101,33 @@ def result_of(measurement: Measurement, *, lasting: bool = True) -> Result:
 
 def measure_batch(batch: Batch) -> list[Result]:
     """A result for each patch of each job, in order."""
-    from parsimony_ts._review.measurements import measure_each
-
     if batch.engine != _installation.engine_digest():
         raise OtherEngine("parsimony-ts was upgraded or edited during this scoring. Run it again.")
-    attempts = [attempt for job in batch.jobs for attempt in _attempts(job)]
+    attempts = (attempt for job in batch.jobs for attempt in _attempts(job))
     if any(job.settings.review for job in batch.jobs):
         return list(map(_review, attempts))
-    measured = measure_each((_built(partial(each.build, each.settings)), each.reference) for each in attempts)
-    return [result_of(one, lasting=each.lasting) for one, each in zip(measured, attempts, strict=True)]
+    results: list[Result] = []
+    group, size = [], 0
+    for attempt in attempts:
+        change = _built(partial(attempt.build, attempt.settings))
+        group.append((change, attempt.reference, attempt.lasting))
+        size += change.size + (attempt.reference.size if attempt.reference else 0)
+        if size > _GROUP_BYTES:
+            results += _measure(group)
+            group, size = [], 0
+    return results + _measure(group)
 
 
 def result_for(build: Callable[[], Change]) -> Result:
-    from parsimony_ts._review.measurements import measure_each
+    return _measure([(_built(build), None, True)])[0]
 
-    return result_of(*measure_each([(_built(build), None)]))
+
+def _measure(group: list[tuple[Change, Change | None, bool]]) -> list[Result]:
+    """Each change has its reference fix, and whether its result may last."""
+    from parsimony_ts._review.measurements import measure_together
+
+    measured = measure_together([each[:2] for each in group])
+    return [result_of(one, lasting=lasting) for one, (*_, lasting) in zip(measured, group, strict=True)]
 
 
 def _attempts(job: Job) -> list[_Attempt]:

@@ -5,12 +5,11 @@ how lines may nest and follow one another. So each distinct line is checked and 
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
-
-from msgspec import Struct
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import validity
@@ -51,7 +50,7 @@ _LONGEST_LINE, _MOST_ELIFS, _DEEPEST = 4000, 500, 40
 _LINE_BYTES, _BYTES_PER_BYTE = 500, 12
 
 
-class _Form(Struct, frozen=True, eq=False):
+class _Form(NamedTuple):
     """What makes a line parse alone, and which of the units and decisions then are its own.
 
     `follows` are the keywords of the clauses that it can continue.
@@ -80,7 +79,8 @@ _FORMS = {
 }
 
 
-class Line(Struct, eq=False, gc=False):
+@dataclass(slots=True, eq=False)
+class Line:
     """Some of the units of `code`. A definition's `tail` has those that come after its body."""
 
     code: bytes
@@ -119,7 +119,8 @@ class Layout(NamedTuple):
     places: list[Place]
 
 
-class _Block(Struct, gc=False):
+@dataclass(slots=True)
+class _Block:
     """An open block. `after` is what follows the last block of its statement."""
 
     keyword: bytes
@@ -149,7 +150,7 @@ class Lines:
         if JOKE in code or (not valid and (b"__future__" in code or code.count(b"elif") > _MOST_ELIFS)):
             return None
         with suppress(_OddError, RejectedError, SyntaxError):
-            rows = self._rows(code)
+            rows = list(self._rows(code))
             layout = _arranged(rows, piece.indent)
             unchecked = [line for _, line, _ in rows if not line.valid]
             if not valid:
@@ -162,12 +163,14 @@ class Lines:
             return layout
         return None
 
-    def _rows(self, code: bytes) -> list[tuple[bytes, Line, int]]:
-        known, found = self._known.get, list(_LINE.finditer(code))
-        while found and not found[-1][2]:
-            if found.pop()[3]:
+    def _rows(self, code: bytes) -> Iterator[tuple[bytes, Line, int]]:
+        known = self._known
+        for found in _LINE.finditer(code):
+            indent, text, rest = found.groups()
+            if text:
+                yield indent, known.get(text) or self._add(text), found.end(1)
+            elif rest:
                 raise _OddError
-        return [(row[1], known(text := row[2]) or self._add(text), row.end(1)) for row in found]
 
     def _add(self, text: bytes) -> Line:
         line = _line(text.rstrip(b" \t"))

@@ -23,8 +23,8 @@ _PLAIN = r"""'[^'\\]++'|"[^"\\]++\""""
 _KEPT = rf"""[^\w'"#]++|(?:{_RESERVED})\b|\d[\w.]*+|#[^\n]*+|(?:\w++|(?!{_PLAIN}))(?:{STRING.decode()})"""
 # Kept code up to any opening quote; that quote; a name or a plain string's text; and the closing quote.
 _WORD = re.compile(rf"""((?:{_KEPT})*+(['"])?)((?(2).+?|\w*+))((?(2)\2))""", re.ASCII | re.DOTALL)
-# Placeholders are Chinese letters, so a line that could hold or spell one, or a null, is parsed as it is.
 _LONGEST = 1000
+# Placeholders are Chinese letters, and nulls join the units. A line that may spell either has no skeleton.
 _PLACEHOLDERS = [chr(0x4E00 + number) for number in range(_LONGEST)]
 _FIELDS = {letter: f"{{{number}}}" for number, letter in enumerate(_PLACEHOLDERS)}
 _PLACEHOLDER, _PLACEHOLDER_BYTES = re.compile(r"([^\0-\x7f])"), 3
