@@ -91,6 +91,6 @@ def _digest(stamps: tuple[_Stamp, ...], versions: str) -> str:
 
 def _grammars() -> str:
     """Read from the names of the `.dist-info` folders, since importlib.metadata takes long to import."""
-    folders = (os.path.join(entry, ".") for entry in sys.path)  # An empty entry is the working folder.
-    names = {name for folder in folders if os.access(folder, os.R_OK) for name in os.listdir(folder)}
+    folders = filter(None, sys.path)  # An empty entry is the working folder.
+    names = {name for folder in folders if os.access(folder + "/.", os.R_OK) for name in os.listdir(folder)}
     return " ".join(sorted(name for name in names if name.startswith("tree_sitter")))

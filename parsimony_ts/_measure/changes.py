@@ -80,10 +80,8 @@ class Change:
     message: str | None = None
 
     @property
-    def size(self) -> int:
-        """The bytes of its versions."""
-        edited = [file for file in self.files if isinstance(file, EditedFile)]
-        return sum(len(file.before or b"") + len(file.after or b"") for file in edited)
+    def edited(self) -> list[EditedFile]:
+        return [file for file in self.files if isinstance(file, EditedFile)]
 
 
 @dataclass(frozen=True, slots=True)

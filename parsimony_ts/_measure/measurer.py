@@ -4,7 +4,6 @@ import functools
 import os
 import pkgutil
 import threading
-from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 from pathlib import Path
@@ -50,15 +49,21 @@ class Measurer:
     def scripts(self, files: Iterable[ChangedFile], *, live: bool = False) -> Scripts:
         """A `live` file keeps changing, so its tree is edited from the version last seen at its path.
 
-        All files pass one stage before any starts the next. That keeps its code in the processor's caches,
-        and saves a tenth of the time.
+        All files pass one stage before any starts the next. That keeps its code in the processor's caches.
         """
         scripts: Scripts = {}
         edited = dict.fromkeys(file for file in files if isinstance(file, EditedFile))
-        deque(zip_longest(*(self._stages(file, live, scripts) for file in edited)), 0)
+        for _ in zip_longest(*(self._stages(file, live, scripts) for file in edited)):
+            pass
         return scripts
 
+    def size(self, file: EditedFile) -> int:
+        """Roughly the memory that its versions take while they are measured."""
+        longer = max(len(file.before or b""), len(file.after or b""))
+        return (self.engine(file.suffixes[1]).weight + 1) * longer
+
     def _stages(self, file: EditedFile, live: bool, scripts: Scripts) -> Iterator[None]:
+        """Each `yield` ends a stage."""
         if script := self._scripts.get(file):
             counters["tree_hits"] += 1
             scripts[file] = script
@@ -85,8 +90,7 @@ class Measurer:
                 fault.side = which if not fault.version else "before" if fault.version is before else "after"
             scripts[file] = failure(fault)
             return
-        size = (engine.weight + 1) * max(len(file.before or b""), len(file.after or b""))
-        self._scripts.put(file, script, size + _STEP_BYTES * (script.added + script.removed))
+        self._scripts.put(file, script, self.size(file) + _STEP_BYTES * (script.added + script.removed))
 
     def _load(self, suffix: str) -> Engine:
         """A grammar is loaded only when a file needs it, and once for all suffixes of one dialect."""

@@ -17,7 +17,8 @@ from parsimony_ts._errors import RejectedError
 from parsimony_ts._measure.alignment import Stretch, common_length, differences
 from parsimony_ts._syntax.versions import Mention, Unit, Version
 
-_BYTES_A_NEW_UNIT = 24  # roughly
+# About so much source holds one more distinct unit. This affects only speed.
+_BYTES_A_NEW_UNIT = 24
 
 
 class Step(Struct, gc=False):
@@ -59,7 +60,8 @@ class Script:
             old, new = (Counter(chain(*side)) for side in zip(*edits, strict=True))
             if slack := total - (old - new).total():
                 counts = (Counter(left).items() ^ Counter(right).items() for left, right in edits)
-                removed = _realigned(before, after, removed, slack, {unit for unit, _ in chain(*counts)})
+                uneven = {unit for unit, _ in chain(*counts)}
+                removed = _realigned(before, after, removed, slack, uneven)
         self.removed = sum(removed.values())
         self.added = self.removed + self.net
         self.stretches = removed  # What each removes. Aligning each alone gives a shortest script.
@@ -123,16 +125,16 @@ def _realigned(
 
 
 def _between(version: Version, start: int, stop: int, slack: int, uneven: set[Unit]) -> list[Unit] | None:
-    """The units of some unchanged parts, or None if any shorter script must pass in step through them.
+    """The units of some unchanged parts, or None if the best script is the best of each side of them.
 
-    Then the best script is the best of each side. A script that is out of step all the way has, at some
-    point, added or removed a copy of each of these units, other than the `uneven` ones. A shorter script can
-    afford that for fewer than `slack` units. A few lines usually hold more, and the rest are never counted.
+    Any other script is further on in one version all through these parts, so it adds or removes a copy of
+    each of their units. Unless the unit is `uneven` it must do both, which is a removal that the bound lacks.
+    So `slack` distinct units rule it out. A few lines usually hold that many, and the rest are never counted.
     """
     units: list[Unit] = []
     even: set[Unit] = set()
     while start < stop:
-        reach = (start and version.ends[start - 1]) + _BYTES_A_NEW_UNIT * (slack - len(even))
+        reach = (version.ends[start - 1] if start else 0) + _BYTES_A_NEW_UNIT * (slack - len(even))
         end = bisect_left(version.ends, reach, start, stop - 1) + 1
         try:
             more = version.excerpt(start, end).units

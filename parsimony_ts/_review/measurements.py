@@ -61,6 +61,12 @@ def measure(change: Change) -> Measurement:
         return _total(change, _outcomes(change.files))
 
 
+def size(change: Change) -> int:
+    """Roughly the memory that measuring it takes."""
+    with process_measurer().lock:
+        return sum(map(process_measurer().size, change.edited))
+
+
 def measure_together(changes: Sequence[tuple[Change, Change | None]]) -> list[Measurement]:
     """Each with its reference fix. This is quicker than one by one, and a fault in one is its status."""
     measured = []

@@ -21,7 +21,7 @@ from parsimony_ts._records import NOT_REVIEWED, Measurement, Review, failed, fai
 # What a worker keeps for a later run on the same tasks. The tuple tells an absent file from a miss.
 _base_files: Lru[tuple[Path, str, str, int], tuple[bytes | None]] = Lru(48 << 20)
 _references: Lru["Job", Change] = Lru(48 << 20)
-_GROUP_BYTES = 16 << 20  # of the versions that are measured together
+_GROUP_BYTES = 24 << 20  # of memory, for the patches that are measured together
 
 
 class OtherEngine(ParsimonyError):
@@ -104,22 +104,21 @@ def measure_batch(batch: Batch) -> list[Result]:
     if batch.engine != _installation.engine_digest():
         raise OtherEngine("parsimony-ts was upgraded or edited during this scoring. Run it again.")
     attempts = (attempt for job in batch.jobs for attempt in _attempts(job))
-    if any(job.settings.review for job in batch.jobs):
+    if any(job.settings.review for job in batch.jobs):  # and then all do
         return list(map(_review, attempts))
     results: list[Result] = []
-    group, size = [], 0
+    group, held = [], 0
     for attempt in attempts:
-        change = _built(partial(attempt.build, attempt.settings))
+        change, size = _built(partial(attempt.build, attempt.settings), attempt.reference)
         group.append((change, attempt.reference, attempt.lasting))
-        size += change.size + (attempt.reference.size if attempt.reference else 0)
-        if size > _GROUP_BYTES:
+        if (held := held + size) > _GROUP_BYTES:
             results += _measure(group)
-            group, size = [], 0
+            group, held = [], 0
     return results + _measure(group)
 
 
 def result_for(build: Callable[[], Change]) -> Result:
-    return _measure([(_built(build), None, True)])[0]
+    return _measure([(_built(build)[0], None, True)])[0]
 
 
 def _measure(group: list[tuple[Change, Change | None, bool]]) -> list[Result]:
@@ -143,13 +142,16 @@ def _attempts(job: Job) -> list[_Attempt]:
     ]
 
 
-def _built(build: Callable[[], Change]) -> Change:
-    """One patch's fault is its status, and never stops the others."""
+def _built(build: Callable[[], Change], reference: Change | None = None) -> tuple[Change, int]:
+    """With the memory that it and its reference take. One patch's fault is its status."""
+    from parsimony_ts._review.measurements import size
+
     try:
-        return build()
+        change = build()
+        return change, size(change) + (size(reference) if reference else 0)
     except Exception as fault:
         status, message = failure(fault)
-        return Change(status=status, message=message)
+        return Change(status=status, message=message), 0
 
 
 def _review(attempt: _Attempt) -> Result:
@@ -169,5 +171,6 @@ def _reference(job: Job, read: Callable[[str], bytes | None]) -> Change:
     key = replace(job, patches=())
     if (change := _references.get(key)) is None:
         change = change_from_patch(job.reference, read, job.settings)
-        _references.put(key, change, len(job.reference or b"") + change.size)
+        size = sum(len(file.before or b"") + len(file.after or b"") for file in change.edited)
+        _references.put(key, change, len(job.reference or b"") + size)
     return change

@@ -150,11 +150,7 @@ class TreeVersion:
             for part in self._parts[start:stop]:
                 if part.fault:
                     raise RejectedError(*part.fault.args)
-            if (
-                high - low > self._engine.grammar.deepest
-                and self._has_deep
-                and (deep := self._deep(low, high))
-            ):
+            if self._has_deep and (deep := self._deep(low, high)):
                 raise RejectedError(
                     "unsupported", line_at(self._padded, deep.start_byte), "too deeply nested to count"
                 )

@@ -228,6 +228,14 @@ def test_lines_of_one_skeleton_keep_their_own_words_and_places(line):
                 assert source[place.start : place.end] in (place.unit[5:].encode(), source[2:-1])
 
 
+def test_a_known_skeleton_does_not_let_a_decoded_null_through():
+    engine, source = python_engine(), b"# coding: utf-7\nx = 'a'\n"
+    base = engine.parse(source)
+    assert len(base.excerpt(0, 1).units) == 3
+    with pytest.raises(RejectedError, match="null bytes"):
+        engine.parse(source + b"y = 'a+AAA-b'\n", base)
+
+
 @pytest.mark.parametrize(("opening", "closing", "cut"), [(b"", b"", True), (b"[\n", b"]\n", False)])
 def test_a_long_run_of_statements_is_cut_but_one_long_statement_is_not(opening, closing, cut):
     source = opening + (b"a" * 500 + b",\n") * 300 + closing

@@ -24,11 +24,11 @@ _KEPT = rf"""[^\w'"#]++|(?:{_RESERVED})\b|\d[\w.]*+|#[^\n]*+|(?:\w++|(?!{_PLAIN}
 # Kept code up to any opening quote; that quote; a name or a plain string's text; and the closing quote.
 _WORD = re.compile(rf"""((?:{_KEPT})*+(['"])?)((?(2).+?|\w*+))((?(2)\2))""", re.ASCII | re.DOTALL)
 _LONGEST = 1000
-# Placeholders are Chinese letters, and nulls join the units. A line that may spell either has no skeleton.
+# Placeholders are Chinese letters, and nulls join the units. A line that may hold either has no skeleton.
 _PLACEHOLDERS = [chr(0x4E00 + number) for number in range(_LONGEST)]
 _FIELDS = {letter: f"{{{number}}}" for number, letter in enumerate(_PLACEHOLDERS)}
 _PLACEHOLDER, _PLACEHOLDER_BYTES = re.compile(r"([^\0-\x7f])"), 3
-_MAY_CLASH = re.compile(rb"\\[uUNx0-7]")
+_MAY_CLASH = re.compile(rb"\0|\\[uUNx0-7]")
 _BYTES_PER_BYTE = 12
 
 
@@ -105,8 +105,9 @@ def _split_short(code: bytes) -> tuple[bytes | None, list[str]]:
     if not code.isascii() or _MAY_CLASH.search(code):
         return None, []
     texts = _WORD.split(code.decode())
-    del texts[2::5]
-    places = slice(2, -9, 4)  # The last two matches have no word: one ends the line, and one is empty.
+    del texts[2::5]  # the opening quotes, which the kept code has too
+    # Now each match is "", kept code, word, quote. The last two have no word: the line's end, and nothing.
+    places = slice(2, -9, 4)
     words = texts[places]
     texts[places] = _PLACEHOLDERS[: len(words)]
     return "".join(texts).encode(), words
