@@ -22,7 +22,7 @@ def source_for(seed):
 
 
 def versions_for(seed):
-    """An earlier version, if any, and the source to judge. Only an edit is checked line by line."""
+    """An earlier version, if any, and the source to judge. An edit is cut again only where it changed."""
     source, random = source_for(seed), Random(seed)
     if seed % 3:
         return None, source

@@ -65,7 +65,7 @@ class PythonEngine:
         self._edited_trees: Lru[Piece, Parsed] = Lru(share)
         self._statements = Statements(folder, described.roles)
         self._skeletons = Skeletons(self._statements, share)
-        self._lines = Lines(2 * share, self._skeletons.proves)
+        self._lines = Lines(2 * share)
         self._excerpts: Lru[Piece, Excerpt] = Lru(share)
         self._located: Lru[Piece, list[Located]] = Lru(share)
         self._tags: Lru[Piece, TagIndex] = Lru(share)
@@ -73,16 +73,15 @@ class PythonEngine:
 
     def parse(self, source: bytes, earlier: Version | None = None) -> Version:
         if isinstance(earlier, PythonVersion):
-            return PythonVersion(self, *self._outliner.revise(earlier.pieces, _text(source), self._proven))
+            return PythonVersion(self, *self._outliner.revise(earlier.pieces, _text(source)))
         return PythonVersion(self, self._outliner.outline(_text(source)), {})
 
-    def layout(self, piece: Piece, *, valid: bool = True) -> Layout | None:
+    def layout(self, piece: Piece) -> Layout | None:
         if known := self._layouts.get(piece):
             return known[0]
-        layout = self._lines.layout(piece, valid=valid)
-        if layout or valid:
-            size = 2 * len(piece.text) + _PLACE_BYTES * len(layout.order if layout else ())
-            self._layouts.put(piece, (layout,), size)
+        layout = self._lines.layout(piece)
+        size = 2 * len(piece.text) + _PLACE_BYTES * len(layout.order if layout else ())
+        self._layouts.put(piece, (layout,), size)
         return layout
 
     def units(self, lines: Iterable[Line]) -> Excerpt:
@@ -144,11 +143,6 @@ class PythonEngine:
             )
             self._tags.put(piece, index, len(piece.text) + _LOCATED_BYTES * len(index.tags))
         return index
-
-    def _proven(self, old: Iterable[Piece], new: Iterable[Piece]) -> list[Piece]:
-        for piece in old:  # so that their lines are known to be valid
-            self.layout(piece)
-        return [piece for piece in new if self.layout(piece, valid=False)]
 
     def _count(self, line: Line) -> Excerpt:
         excerpt = self._skeletons.excerpt(line.code)

@@ -27,16 +27,12 @@ def parse(source: bytes) -> ast.Module:
         raise TooDeepError from error
 
 
-def is_plain(source: bytes) -> bool:
-    """Whether 3.14's checks after parsing, of the depth and of future imports, cannot object."""
-    return len(source) <= _MAY_NEST_TOO_DEEPLY and b"__future__" not in source and source.isascii()
-
-
 def surely_parses(source: bytes) -> bool:
     """A quick yes, without building `ast`'s objects. No only means that `parse` has to be asked."""
     if IS_NEWER or (not IS_OLDER and len(source) > _MAY_NEST_TOO_DEEPLY):
         return False
-    plain = is_plain(source)
+    # Whether 3.14's checks after parsing, of the depth and of future imports, cannot object.
+    plain = len(source) <= _MAY_NEST_TOO_DEEPLY and b"__future__" not in source and source.isascii()
     try:
         with warnings.catch_warnings(action="ignore"):
             if plain:

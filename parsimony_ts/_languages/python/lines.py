@@ -1,18 +1,16 @@
 """A piece as logical lines, in the order of their units.
 
-Apart from the ends of blocks, a line's units follow from its own text. So does its validity, apart from
-how lines may nest and follow one another. So each distinct line is checked and counted only once.
+Apart from the ends of blocks, a line's units follow from its own text. So each distinct line is counted only
+once.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
-from parsimony_ts._errors import RejectedError
-from parsimony_ts._languages.python import validity
 from parsimony_ts._languages.python.pieces import JOKE, Piece
 from parsimony_ts._languages.python.tokens import tokens
 from parsimony_ts._languages.python.units import identifier
@@ -45,35 +43,28 @@ _KEYWORD = re.compile(
     re.VERBOSE,
 )
 _SIMPLE, _DOCSTRING, _DOUBTFUL = b"", b"docstring", b"perhaps a docstring"
-# CPython's parser gives up 6,000 rules deep. A byte, an `elif` or a tenth of a block opens at most one.
-_LONGEST_LINE, _MOST_ELIFS, _DEEPEST = 4000, 500, 40
 _LINE_BYTES, _BYTES_PER_BYTE = 500, 12
 
 
 class _Form(NamedTuple):
-    """What makes a line parse alone, and which of the units and decisions then are its own.
-
-    `follows` are the keywords of the clauses that it can continue.
-    """
+    """What makes a line parse alone, and which of the units and decisions then are its own."""
 
     before: bytes = b""
     after: bytes = b"\n pass\n"
     own: slice = slice(-2)
     other_decisions: int = 0
-    follows: tuple[bytes, ...] = ()
+    continues: bool = False
 
 
 _FORMS = {
     **dict.fromkeys([_SIMPLE, _DOCSTRING, _DOUBTFUL], _Form(after=b"\n", own=slice(None))),
     **dict.fromkeys([b"if", b"for", b"while", b"with", b"def", b"class"], _Form()),
     b"@": _Form(after=b"\nclass _:pass\n", own=slice(3, None)),
-    b"elif": _Form(b"if 0:pass\n", own=slice(4, -3), other_decisions=1, follows=(b"if", b"elif")),
-    b"else": _Form(
-        b"if 0:pass\n", own=slice(0), other_decisions=1, follows=(b"if", b"elif", b"for", b"while", b"except")
-    ),
+    b"elif": _Form(b"if 0:pass\n", own=slice(4, -3), other_decisions=1, continues=True),
+    b"else": _Form(b"if 0:pass\n", own=slice(0), other_decisions=1, continues=True),
     b"try": _Form(after=b"\n pass\nfinally:pass\n", own=slice(1)),
-    b"except": _Form(b"try:pass\n", own=slice(3, -2), follows=(b"try", b"except")),
-    b"finally": _Form(b"try:pass\n", own=slice(0), follows=(b"try", b"except", b"except else")),
+    b"except": _Form(b"try:pass\n", own=slice(3, -2), continues=True),
+    b"finally": _Form(b"try:pass\n", own=slice(0), continues=True),
     b"match": _Form(after=b"\n case _:pass\n", own=slice(-4)),
     b"case": _Form(b"match 0:\n ", b"\n  pass\n", own=slice(2, -2)),
 }
@@ -89,7 +80,6 @@ class Line:
     name: str = ""
     tail: "Line | None" = None
     opens: bool = False
-    valid: bool = False
     excerpt: Excerpt | None = None
     located: list[Located] | None = None
 
@@ -133,34 +123,20 @@ class _Block:
 
 
 class _OddError(Exception):
-    """The piece is broken, or is written in a way that is too rare to be read line by line."""
+    """The piece is written in a way that is too rare to be read line by line."""
 
 
 class Lines:
     """Remembers lines by their text. When they fill `memory`, it forgets them all."""
 
-    def __init__(self, memory: int, is_proven: Callable[[bytes], bool]) -> None:
-        self._is_proven = is_proven
+    def __init__(self, memory: int) -> None:
         self._known: dict[bytes, Line] = {}
         self._memory = self._room = memory
 
-    def layout(self, piece: Piece, *, valid: bool) -> Layout | None:
-        """None if the piece is odd or, unless it is known to be `valid`, cannot be shown to be so here."""
-        code = piece.code
-        if JOKE in code or (not valid and (b"__future__" in code or code.count(b"elif") > _MOST_ELIFS)):
-            return None
-        with suppress(_OddError, RejectedError, SyntaxError):
-            rows = list(self._rows(code))
-            layout = _arranged(rows, piece.indent)
-            unchecked = [line for _, line, _ in rows if not line.valid]
-            if not valid:
-                if len(code) > _LONGEST_LINE and any(_is_long(line) for _, line, _ in rows):
-                    return None
-                if doubtful := [line.code for line in unchecked if not self._is_proven(line.code)]:
-                    validity.check(b"".join(doubtful))
-            for line in unchecked:
-                line.valid = True
-            return layout
+    def layout(self, piece: Piece) -> Layout | None:
+        """Of a valid piece. None if it is odd."""
+        with suppress(_OddError, SyntaxError):
+            return None if JOKE in piece.text else _arranged(list(self._rows(piece.code)), piece.indent)
         return None
 
     def _rows(self, code: bytes) -> Iterator[tuple[bytes, Line, int]]:
@@ -183,7 +159,7 @@ class Lines:
 
 
 def _arranged(rows: list[tuple[bytes, Line, int]], indent: bytes) -> Layout:
-    """Put the lines in the order of `ast`, and check all that Python asks of their order and indentation."""
+    """Put the lines in the order of `ast`."""
     order: list[Line] = []
     places: list[Place] = []
     blocks: list[_Block] = []
@@ -198,32 +174,27 @@ def _arranged(rows: list[tuple[bytes, Line, int]], indent: bytes) -> Layout:
             last = line, offset
             continue
         if opened:
-            if at == indent or not at.startswith(indent) or len(blocks) > _DEEPEST:
+            if not at.startswith(indent):  # Tabs and spaces are mixed.
                 raise _OddError
             indent, blocks[-1].start = at, offset - 1
         continued = None
         while at != indent:
-            if decorators or not blocks:
+            if not blocks:
                 raise _OddError
             block = blocks.pop()
             if len(order) > block.lines_before and block.keyword != b"match":
                 order.append(BLOCK_END)
                 places.append((*last, block.start, owner))
             indent, owner = block.outer_indent, block.outer_owner
-            if at == indent and block.keyword in line.form.follows:
+            if at == indent and line.form.continues:
                 continued = block
-            elif block.keyword == b"try":
-                raise _OddError
             else:
                 for place in block.after:
                     order.append(place[0])
                     places.append(places[-1] if place[0] is BLOCK_END else place)
-        if (
-            bool(line.form.follows) != bool(continued)
-            or (keyword == b"case") != (bool(blocks) and blocks[-1].keyword == b"match")
-            or (decorators and keyword != b"@" and not line.name)
-            or (may_document and keyword == _DOUBTFUL)
-        ):
+        # A `case` with its body on the same line was taken for a simple statement.
+        misread = blocks and blocks[-1].keyword == b"match" and keyword != b"case"
+        if misread or (may_document and keyword == _DOUBTFUL):
             raise _OddError
         statement = continued.statement if continued else decorators[0][1] if decorators else offset
         outer, after = owner, continued.after if continued else []
@@ -240,15 +211,9 @@ def _arranged(rows: list[tuple[bytes, Line, int]], indent: bytes) -> Layout:
         if line.opens:
             if keyword == b"elif":  # It is an `if` in a block that ends with the whole statement.
                 after.append((BLOCK_END, 0, 0, ""))
-            elif keyword == b"else" and continued and continued.keyword == b"except":
-                keyword = b"except else"
             blocks.append(_Block(keyword, indent, outer, statement, after, len(order)))
         ordinary, opened, may_document = not (line.opens or decorators), line.opens, bool(line.name)
     return Layout(order, places)
-
-
-def _is_long(line: Line) -> bool:
-    return len(line.code) > _LONGEST_LINE and line.keyword != _DOCSTRING
 
 
 def _line(text: bytes) -> Line:

@@ -1,11 +1,11 @@
 """The valid pieces of a version, from scratch or from those of an earlier version."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import host, validity
-from parsimony_ts._languages.python.pieces import JOKE, Piece, cut, is_valid, surely_valid
+from parsimony_ts._languages.python.pieces import JOKE, Piece, cut, is_valid
 from parsimony_ts._lru import Lru
 
 # After a wrong cut, how many top-level statements to try as one piece before taking all that are left.
@@ -16,8 +16,6 @@ _JOKE_IMPORT = re.compile(rb"(?m)^from +__future__ +import[\w\s,(]{0,500}barry_a
 
 # For a new piece, the piece of the earlier version that it is best taken as an edit of.
 Origins = dict[Piece, Piece]
-# Given valid pieces and some that replace them, those of the latter that it can cheaply show to be valid.
-Prover = Callable[[Iterable[Piece], Iterable[Piece]], Iterable[Piece]]
 
 
 class Outliner:
@@ -32,10 +30,7 @@ class Outliner:
             _check(text, 0)
             return [Piece(text)]
         statements: list[list[Piece]] = []
-        guessed = cut(text) or [Piece(text)]
-        for piece in surely_valid(piece for piece in guessed if not self._valid.get(piece)):
-            self._accept(piece)
-        for piece in guessed:
+        for piece in cut(text) or [Piece(text)]:
             if not piece.indent:
                 statements.append([])
             statements[-1].append(piece)
@@ -57,7 +52,7 @@ class Outliner:
             index += taken
         return pieces
 
-    def revise(self, earlier: Sequence[Piece], text: bytes, prover: Prover) -> tuple[list[Piece], Origins]:
+    def revise(self, earlier: Sequence[Piece], text: bytes) -> tuple[list[Piece], Origins]:
         """Cut again only around the pieces that changed."""
         pieces: list[Piece] = []
         origins: Origins = {}
@@ -75,31 +70,22 @@ class Outliner:
             old = [*pieces[-1:], *earlier[index:stop]]
             window = text[start - (len(pieces.pop().text) if pieces else 0) : end]
             new = cut(window, old[0].indent, earlier[stop].indent if stop < len(earlier) else b"")
-            if not new or JOKE in window or not (valid := self._proven(old, new, prover)):
+            if not new or JOKE in window or not (valid := self._all_valid(new)):
                 pieces = self.outline(text)
                 return pieces, _origins(earlier, pieces)
             pieces += valid
             origins |= _origins(old, valid)
             index, start = stop, end
 
-    def _proven(self, old: list[Piece], new: list[Piece], prover: Prover) -> list[Piece] | None:
-        if unknown := [piece for piece in new if not self._valid.get(piece)]:
-            for piece in prover(set(old).difference(new), unknown):
-                self._accept(piece)
-        return self._all_valid(new)
-
     def _known(self, piece: Piece) -> Piece | None:
         """The piece, as the object that other versions already share, if it is valid."""
         if known := self._valid.get(piece):
             return known
         if piece != self._last_invalid and is_valid(piece):
-            return self._accept(piece)
+            self._valid.put(piece, piece, len(piece.text))
+            return piece
         self._last_invalid = piece
         return None
-
-    def _accept(self, piece: Piece) -> Piece:
-        self._valid.put(piece, piece, len(piece.text))
-        return piece
 
     def _all_valid(self, pieces: list[Piece]) -> list[Piece] | None:
         valid = []

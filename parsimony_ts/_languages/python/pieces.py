@@ -1,18 +1,19 @@
 """Cutting a file into pieces that parse on their own: top-level definitions, and the methods of classes.
 
-The cuts are guesses from a quick look at the starts of lines, and CPython then checks every piece. A wrong
+The cuts are guesses from a quick look at the starts of lines, and every piece is then checked. A wrong
 guess, such as a cut inside a string, leaves a piece that does not parse. If all of them do, the file
 parses, and to the same statements.
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from msgspec import Struct
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import validity
+from parsimony_ts._languages.python.common import is_common
 
 # No piece starts with what could be a docstring, a future import, or the rest of the statement before it.
 _LINE = re.compile(
@@ -23,7 +24,6 @@ _LINE = re.compile(
 _DEFINITION = (b"def ", b"class ", b"@", b"async def ")
 # Lines that would let a member leave the `try` that it is checked in, or nest too deeply for its real place.
 _UNSAFE_IN_MEMBER = re.compile(rb"\n(?:except|finally|[ \t]{99})")
-_BATCH_BYTES = 12_000
 # Of top-level statements that are no definitions. Memory follows the largest piece.
 _LONGEST_RUN = 1 << 16
 _BACKSLASH, _AT = b"\\@"
@@ -47,27 +47,13 @@ class Piece(Struct, frozen=True, gc=False, cache_hash=True):
 
 
 def is_valid(piece: Piece) -> bool:
+    if is_common(piece.code, piece.indent):
+        return True
     with suppress(RejectedError):
         if code := _on_its_own(piece):
             validity.check(code)
             return True
     return False
-
-
-def surely_valid(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Those that can be shown valid many at a time, which spares most of the parser's start-ups."""
-    batch: dict[Piece, bytes] = {}
-    size = 0
-    for piece in pieces:
-        code = _on_its_own(piece)
-        if code is None or not validity.can_share_a_check(code):
-            continue
-        if size + len(code) > _BATCH_BYTES:
-            yield from batch if validity.surely_all_parse(batch.values()) else ()
-            batch, size = {}, 0
-        batch[piece] = code
-        size += len(code)
-    yield from batch if validity.surely_all_parse(batch.values()) else ()
 
 
 def _on_its_own(piece: Piece) -> bytes | None:

@@ -51,10 +51,6 @@ class Skeletons:
         self._statements = statements
         self._known: Lru[bytes | None, _Skeleton] = Lru(memory)
 
-    def proves(self, code: bytes) -> bool:
-        """Whether a line whose strings all end has the skeleton of a valid one."""
-        return self._known.get(_split(code)[0]) is not None
-
     def excerpt(self, code: bytes) -> Excerpt:
         key, words = _split(code)
         if key is None:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import grammar, host, newer_syntax
@@ -25,8 +24,6 @@ _TAME_F_STRING = re.compile(
         for quote, stop in (("'''", ""), ('"""', ""), ("'", r"\n"), ('"', r"\n"))
     )
 )
-# Harmless after whole statements, and an error inside any string, bracket or statement that was left open.
-_SEAL = b"#\"\"\"!'''!\npass\n"
 _BAD_CHARACTER = re.compile(r"invalid (?:non-printable )?character .*U\+([0-9A-F]+)")
 _NEWLY_IN_NAMES = "\u200c\u200d\u30fb\uff65"
 
@@ -49,17 +46,6 @@ def check(source: bytes) -> None:
         raise RejectedError("syntax_error", error.lineno or 1, error.msg) from None
     except ValueError as error:
         raise RejectedError("syntax_error", 1, str(error)) from None
-
-
-def can_share_a_check(source: bytes) -> bool:
-    if not host.is_plain(source) or source.endswith(b"\\\n"):
-        return False
-    return not (host.IS_OLDER and _newer_parsers_may_object(source.decode()))
-
-
-def surely_all_parse(sources: Iterable[bytes]) -> bool:
-    """Whether each of some sources that `can_share_a_check` is Python. No is not final."""
-    return host.surely_parses(b"".join(source + _SEAL for source in sources))
 
 
 def _newer_parsers_may_object(text: str) -> bool:
