@@ -15,7 +15,7 @@ from parsimony_ts._installation import QUERIES
 from parsimony_ts._languages import BY_SUFFIX
 from parsimony_ts._lru import Lru
 from parsimony_ts._measure.changes import MIB, ChangedFile, EditedFile
-from parsimony_ts._measure.script import Script
+from parsimony_ts._measure.script import Script, contrasts, count
 from parsimony_ts._records import Status, failure, printable
 from parsimony_ts._syntax import counters
 from parsimony_ts._syntax.grammars import Grammar
@@ -84,7 +84,11 @@ class Measurer:
                 self._latest.put((file.path, suffix), after, engine.weight * len(file.after))
             which = "before or after"
             yield
-            scripts[file] = script = Script(printable(file.path), before, after)
+            found = contrasts(before, after)
+            yield
+            counted = count(found)
+            yield
+            scripts[file] = script = Script(printable(file.path), before, after, counted)
         except Exception as fault:
             if isinstance(fault, RejectedError):
                 fault.side = which if not fault.version else "before" if fault.version is before else "after"

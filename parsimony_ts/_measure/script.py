@@ -15,7 +15,7 @@ from msgspec.structs import astuple
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._measure.alignment import Stretch, common_length, differences
-from parsimony_ts._syntax.versions import Mention, Unit, Version
+from parsimony_ts._syntax.versions import Contrast, Excerpt, Mention, Unit, Version
 
 # About so much source holds one more distinct unit. This affects only speed.
 _BYTES_A_NEW_UNIT = 24
@@ -34,19 +34,28 @@ class Step(Struct, gc=False):
 
 
 Identity = Callable[[Step], Hashable]
+_Counted = dict[Stretch, tuple[Excerpt, Excerpt]]
+
+
+def contrasts(before: Version, after: Version) -> dict[Stretch, Contrast]:
+    stretches = differences(before.parts, after.parts)
+    return {stretch: before.contrast(stretch.before, after, stretch.after) for stretch in stretches}
+
+
+def count(found: dict[Stretch, Contrast]) -> _Counted:
+    return {stretch: (left(), right()) for stretch, (left, right) in found.items()}
 
 
 class Script:
     """`mentions` counts the checks, imports and evaluations that the change adds, less those it removes."""
 
-    def __init__(self, path: str, before: Version, after: Version) -> None:
+    def __init__(self, path: str, before: Version, after: Version, counted: _Counted | None = None) -> None:
         self.path, self.before, self.after = path, before, after
         self.decisions = self.net = 0
         self.mentions: Counter[Mention] = Counter()
         removed: dict[Stretch, int] = {}
         edits: list[tuple[Sequence[Unit], Sequence[Unit]]] = []
-        for stretch in differences(before.parts, after.parts):
-            left, right = before.contrast(stretch.before, after, stretch.after)
+        for stretch, (left, right) in (counted or count(contrasts(before, after))).items():
             self.decisions += right.decisions - left.decisions
             if left.units != right.units:
                 removed[stretch] = len(left.units) - common_length(left.units, right.units)

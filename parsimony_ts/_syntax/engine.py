@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -20,7 +20,7 @@ from parsimony_ts._syntax.tags import Tag, TagIndex, find_tags, in_order
 from parsimony_ts._syntax.trees import TREE_BYTES_PER_BYTE, Parsed, deeper_than, load_grammar
 from parsimony_ts._syntax.units import Walk
 from parsimony_ts._syntax.unreadable import parse_around_errors
-from parsimony_ts._syntax.versions import Excerpt, Located, Range, Version, line_at
+from parsimony_ts._syntax.versions import Contrast, Excerpt, Located, Range, Version, line_at
 
 _BINARY_WITHIN = 8000  # as for git
 _COUNTED_ROLES = frozenset(["function", "local"])  # the tags that come from the queries for units
@@ -82,8 +82,8 @@ class TreeVersion:
             self._excerpts.put((start, stop), excerpt, _BYTES_PER_UNIT * len(excerpt.units))
         return excerpt
 
-    def contrast(self, parts: Range, later: Version, later_parts: Range) -> tuple[Excerpt, Excerpt]:
-        return self.excerpt(*parts), later.excerpt(*later_parts)
+    def contrast(self, parts: Range, later: Version, later_parts: Range) -> Contrast:
+        return partial(self.excerpt, *parts), partial(later.excerpt, *later_parts)
 
     def locate(self, start: int, stop: int) -> list[Located]:
         located = self._walk(start, stop).located

@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import compress, count
 from operator import ne
 from typing import NamedTuple, Protocol
@@ -35,6 +35,10 @@ class Excerpt(Struct, frozen=True, gc=False):
     decisions: int
     fallback: bool = False
     mentions: Sequence[Mention] = ()
+
+
+# Some code of two versions. Calling a side counts it.
+Contrast = tuple[Callable[[], Excerpt], Callable[[], Excerpt]]
 
 
 class Located(Struct, frozen=True, gc=False):
@@ -71,7 +75,7 @@ class Version(Protocol):
     def excerpt(self, start: int, stop: int) -> Excerpt:
         """The units of `parts[start:stop]`."""
 
-    def contrast(self, parts: Range, later: "Version", later_parts: Range) -> tuple[Excerpt, Excerpt]:
+    def contrast(self, parts: Range, later: "Version", later_parts: Range) -> Contrast:
         """Some parts here and in `later`, with their mentions, perhaps less a shared start and end."""
 
     def locate(self, start: int, stop: int) -> list[Located]:

@@ -4,7 +4,7 @@ import io
 import tokenize
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import accumulate, islice
 from pathlib import Path
 
@@ -27,6 +27,7 @@ from parsimony_ts._syntax.tags import TOP, Tag, TagIndex, find_tags
 from parsimony_ts._syntax.trees import TREE_BYTES_PER_BYTE, Parsed
 from parsimony_ts._syntax.versions import (
     END,
+    Contrast,
     Excerpt,
     Located,
     Range,
@@ -198,14 +199,12 @@ class PythonVersion:
             excerpts.append(excerpt)
         return self._noting_fallback(total(excerpts))
 
-    def contrast(self, parts: Range, later: Version, later_parts: Range) -> tuple[Excerpt, Excerpt]:
+    def contrast(self, parts: Range, later: Version, later_parts: Range) -> Contrast:
         assert isinstance(later, PythonVersion)
         old, new = self._lines(*parts), later._lines(*later_parts)
         start, end = shared_ends(old, new)
-        left, right = (self._engine.units(side[start : len(side) - end]) for side in (old, new))
-        return self._with_mentions(self._noting_fallback(left)), self._with_mentions(
-            later._noting_fallback(right)
-        )
+        left, right = (side[start : len(side) - end] for side in (old, new))
+        return partial(self._with_mentions, left), partial(later._with_mentions, right)
 
     def locate(self, start: int, stop: int) -> list[Located]:
         return [place for index in range(start, stop) for place in self._locate(index)]
@@ -275,7 +274,8 @@ class PythonVersion:
             lines += layout.order if layout else [Line(b"", excerpt=self.excerpt(index, index + 1))]
         return lines
 
-    def _with_mentions(self, excerpt: Excerpt) -> Excerpt:
+    def _with_mentions(self, lines: list[Line]) -> Excerpt:
+        excerpt = self._noting_fallback(self._engine.units(lines))
         return replace(excerpt, mentions=[*mentions(excerpt.units, self._engine.checks)])
 
     def _noting_fallback(self, excerpt: Excerpt) -> Excerpt:
