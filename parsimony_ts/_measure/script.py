@@ -55,7 +55,8 @@ class Script:
         self.mentions: Counter[Mention] = Counter()
         removed: dict[Stretch, int] = {}
         edits: list[tuple[Sequence[Unit], Sequence[Unit]]] = []
-        for stretch, (left, right) in (counted or count(contrasts(before, after))).items():
+        counted = count(contrasts(before, after)) if counted is None else counted
+        for stretch, (left, right) in counted.items():
             self.decisions += right.decisions - left.decisions
             if left.units != right.units:
                 removed[stretch] = len(left.units) - common_length(left.units, right.units)

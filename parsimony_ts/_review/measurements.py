@@ -35,7 +35,7 @@ _Scripted = tuple[Outcome, Script | None]
 
 def warm_up() -> None:
     """Load the engine that is likeliest to be needed, while a worker waits for its first job."""
-    process_measurer().engine(DEFAULT.suffixes[0])
+    process_measurer().read(DEFAULT.suffixes[0], None)
 
 
 def count(suffix: str, source: bytes, lines: bool) -> FileCount:

@@ -193,6 +193,23 @@ def test_an_edit_that_is_too_deep_only_in_its_place_is_rejected(around, brackets
     assert "too deeply nested" in outcome(lambda: engine.parse(deep, base))[1]
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        b"class A:\n" + b"".join(b" " * n + b"if a:\n" for n in range(1, 99)) + b" " * 99 + b"def f():\n",
+        b"class A:\n def f():\n" + b"".join(b" " * n + b"if a:\n" for n in range(2, 100)),
+        b"class A:\n if a:b\n%b else:\n  def f():\n   if a:b\n%b   else:\n"
+        % (b" elif a:b\n" * 4000, b"   elif a:b\n" * 2500),
+    ],
+    ids=["around a method", "in a method", "elif"],
+)
+def test_a_class_is_not_cut_so_as_to_hide_how_deep_it_is(source):
+    source += b" " * 100 + b"b\n"
+    assert verdict(source) is None
+    with pytest.raises(RejectedError, match=r"too many levels|too deeply nested"):
+        python_engine().parse(source)
+
+
 def test_nearby_versions_share_their_trees():
     engine = python_engine()
     outcome(lambda: engine.parse(CLASS))
@@ -228,7 +245,7 @@ def test_lines_of_one_skeleton_keep_their_own_words_and_places(line):
                 assert source[place.start : place.end] in (place.unit[5:].encode(), source[2:-1])
 
 
-def test_a_known_skeleton_does_not_let_a_decoded_null_through():
+def test_a_decoded_null_is_rejected():
     engine, source = python_engine(), b"# coding: utf-7\nx = 'a'\n"
     base = engine.parse(source)
     assert len(base.excerpt(0, 1).units) == 3

@@ -204,7 +204,7 @@ class PythonVersion:
         old, new = self._lines(*parts), later._lines(*later_parts)
         start, end = shared_ends(old, new)
         left, right = (side[start : len(side) - end] for side in (old, new))
-        return partial(self._with_mentions, left), partial(later._with_mentions, right)
+        return partial(self._count, left), partial(later._count, right)
 
     def locate(self, start: int, stop: int) -> list[Located]:
         return [place for index in range(start, stop) for place in self._locate(index)]
@@ -274,7 +274,7 @@ class PythonVersion:
             lines += layout.order if layout else [Line(b"", excerpt=self.excerpt(index, index + 1))]
         return lines
 
-    def _with_mentions(self, lines: list[Line]) -> Excerpt:
+    def _count(self, lines: list[Line]) -> Excerpt:
         excerpt = self._noting_fallback(self._engine.units(lines))
         return replace(excerpt, mentions=[*mentions(excerpt.units, self._engine.checks)])
 

@@ -4,7 +4,6 @@ The binding on PyPI is not used, since it installs 900 files into the root of an
 """
 
 from collections.abc import Callable
-from ctypes import PyDLL, byref, c_char_p, c_int, c_size_t, c_void_p
 
 _JIT_COMPLETE = 1
 
@@ -12,8 +11,10 @@ _JIT_COMPLETE = 1
 def matcher(pattern: bytes) -> Callable[[bytes], bool] | None:
     """None if there is no such library, or it may not make code. A match that meets a limit is no match."""
     try:
+        from ctypes import PyDLL, byref, c_char_p, c_int, c_size_t, c_void_p  # which a Python may lack
+
         library = PyDLL("libpcre2-8.so.0")  # which keeps the interpreter's lock, so threads can share `data`
-    except OSError:
+    except (ImportError, OSError):
         return None
     compile_, create, match = (
         library[f"pcre2_{name}_8"] for name in ("compile", "match_data_create", "jit_match")

@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from parsimony_ts._errors import RejectedError
 from parsimony_ts._languages.python import validity
-from parsimony_ts._languages.python.common import is_common
+from parsimony_ts._languages.python.subset import in_subset
 
 # No piece starts with what could be a docstring, a future import, or the rest of the statement before it.
 _LINE = re.compile(
@@ -22,8 +22,8 @@ _LINE = re.compile(
     re.VERBOSE,
 )
 _DEFINITION = (b"def ", b"class ", b"@", b"async def ")
-# Lines that would let a member leave the `try` that it is checked in, or nest too deeply for its real place.
-_UNSAFE_IN_MEMBER = re.compile(rb"\n(?:except|finally|[ \t]{99})")
+# Lines that would let a member leave the `try` that it is checked in.
+_UNSAFE_IN_MEMBER = re.compile(rb"\n(?:except|finally)")
 # Of top-level statements that are no definitions. Memory follows the largest piece.
 _LONGEST_RUN = 1 << 16
 _BACKSLASH, _AT = b"\\@"
@@ -47,7 +47,10 @@ class Piece(Struct, frozen=True, gc=False, cache_hash=True):
 
 
 def is_valid(piece: Piece) -> bool:
-    if is_common(piece.code, piece.indent):
+    # Members are checked one block deep. A line that is indented less means that they may lie deeper.
+    if piece.opens and re.search(rb"[\n\f](?![ \t]{%d})[ \t]+[^\s#]" % len(piece.opens), piece.text):
+        return False
+    if in_subset(piece.code, piece.indent):
         return True
     with suppress(RejectedError):
         if code := _on_its_own(piece):

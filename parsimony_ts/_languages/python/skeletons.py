@@ -96,7 +96,7 @@ def _split(code: bytes) -> tuple[bytes | None, list[str]]:
     return (None, []) if len(code) > _LONGEST else _split_short(code)
 
 
-@lru_cache(1024)  # A new line is checked, counted and placed in quick succession.
+@lru_cache(1024)  # A new line is counted and placed in quick succession.
 def _split_short(code: bytes) -> tuple[bytes | None, list[str]]:
     if not code.isascii() or _MAY_CLASH.search(code):
         return None, []

@@ -1,4 +1,4 @@
-"""Fuzz the grammar of common Python: `python -m tests.syntax.fuzz_common SEED TRIES`.
+"""Fuzz the subset's grammar: `python -m tests.syntax.fuzz_subset SEED TRIES`.
 
 It wanders from one accepted source to the next by small edits, and so along the edge of what is accepted.
 """
@@ -8,7 +8,7 @@ import re
 import sys
 from random import Random
 
-from parsimony_ts._languages.python.common import is_common
+from parsimony_ts._languages.python.subset import in_subset
 from tests.syntax.judge import python_314, verdicts
 
 # Every rule is needed for some of these.
@@ -132,11 +132,11 @@ def accepted_sources(seed, tries):
         family = random.choice(families)
         # An early member is often chosen, or a family would drift to what is hard to break.
         source = _edited(random, family[int(len(family) ** random.random()) - 1], random.choice(families))
-        if len(source) < 200 and source not in seen and is_common(source, b""):
+        if len(source) < 200 and source not in seen and in_subset(source, b""):
             seen.add(source)
             family.append(source)
             yield source
-        if is_common(source := _string(random), b""):
+        if in_subset(source := _string(random), b""):
             yield source
 
 

@@ -1,17 +1,19 @@
-"""The grammar of common Python spares CPython most of its work, and must never change a result."""
+"""The subset's grammar spares CPython most of its work, and must accept only Python."""
 
+import sys
 import sysconfig
+from ctypes import CDLL
 from ctypes.util import find_library
 from functools import cache
 from pathlib import Path
 
 import pytest
 
-from parsimony_ts._languages.python import common, pcre
-from parsimony_ts._languages.python.common import is_common
+from parsimony_ts._languages.python import subset
 from parsimony_ts._languages.python.pieces import cut
+from parsimony_ts._languages.python.subset import in_subset
 from tests.syntax import fuzz
-from tests.syntax.fuzz_common import SOURCES, accepted_sources, findings
+from tests.syntax.fuzz_subset import SOURCES, accepted_sources, findings
 from tests.syntax.judge import python_314, verdicts
 from tests.tools import need
 
@@ -23,10 +25,10 @@ def judge():
 
 
 def test_it_accepts_each_common_form_and_most_of_the_standard_library(judge):
-    assert [source for source in SOURCES if not is_common(source, b"")] == []
+    assert [source for source in SOURCES if not in_subset(source, b"")] == []
     files = Path(sysconfig.get_path("stdlib")).glob("*.py")
     pieces = [piece for file in files for piece in cut(file.read_bytes()) or ()]
-    assert sum(is_common(piece.code, piece.indent) for piece in pieces) > 0.95 * len(pieces) > 1000
+    assert sum(in_subset(piece.code, piece.indent) for piece in pieces) > 0.95 * len(pieces) > 1000
 
 
 def test_what_it_accepts_is_python(judge):
@@ -50,7 +52,7 @@ def test_what_it_accepts_is_python(judge):
 )
 def test_it_keeps_within_the_limits_of_cpython(judge, source):
     assert verdicts([source], judge) == [None]
-    assert not is_common(source, b"")
+    assert not in_subset(source, b"")
 
 
 @pytest.mark.parametrize(
@@ -58,12 +60,15 @@ def test_it_keeps_within_the_limits_of_cpython(judge, source):
     [(b" a\n", b" ", True), (b" a\nb\n", b" ", False), (b" a\n", b"", False), (b"a\n", b" ", False)],
 )
 def test_no_line_may_leave_the_indentation_of_its_piece(judge, code, indent, expected):
-    assert is_common(code, indent) == expected
+    assert in_subset(code, indent) == expected
 
 
-def test_the_engine_is_right_without_the_library(judge, monkeypatch):
-    library = pcre.PyDLL
-    monkeypatch.setattr(pcre, "PyDLL", lambda name: library("no-" + name))
-    monkeypatch.setattr(common, "_matcher", cache(common._matcher.__wrapped__))
-    assert not is_common(b"a\n", b"")
+@pytest.mark.parametrize("missing", ["library", "ctypes"])
+def test_the_engine_is_right_without_the_library(judge, monkeypatch, missing):
+    if missing == "library":
+        monkeypatch.setattr("ctypes.PyDLL", lambda name: CDLL("no-" + name))
+    else:
+        monkeypatch.setitem(sys.modules, "ctypes", None)
+    monkeypatch.setattr(subset, "_matcher", cache(subset._matcher.__wrapped__))
+    assert not in_subset(b"a\n", b"")
     assert list(fuzz.findings(range(300), judge)) == []

@@ -1,4 +1,4 @@
-"""A grammar of common Python. It accepts most code in a fraction of the time that CPython takes.
+"""A grammar of a subset of Python. It accepts most code in a fraction of the time that CPython takes.
 
 It must accept nothing that CPython 3.14 rejects. What it does not accept is left to CPython.
 
@@ -26,7 +26,7 @@ def _quoted(special: str, others: str = "") -> str:
 
 
 _TEXT, _RAW, _BYTES = _quoted("<escape>"), _quoted(r"\\[\s\S]"), _quoted("<escape>", r"\x80-\xff")
-# A field has nothing that Python forbade there before 3.12.
+# Only plain fields: no line end, comment, backslash or own quote comes before the first `}`.
 _FORMATTED = _quoted(r"(?!\\[{}]) <escape> | \{\{ | \}\} | \{ (?=[^{}\\\n\#Q]*+\}) <field+> \}", "{}")
 
 _TOKENS = rf"""
@@ -105,7 +105,7 @@ _SPACE_IN_BRACKETS = r"\s*+ (?: \#[^\n]*+ \s*+ )*"
 _RULE = re.compile(r"^(\w+) = (.*(?:\n .*)*)", re.MULTILINE)
 
 
-def is_common(code: bytes, indent: bytes) -> bool:
+def in_subset(code: bytes, indent: bytes) -> bool:
     """Whether some lines of UTF-8 are whole statements at this indentation. No is not final."""
     # No rule allows for a null, or knows that `\s` takes a vertical tab.
     if len(code) > _LONGEST or b"\0" in code or b"\v" in code or not (matches := _matcher()):
