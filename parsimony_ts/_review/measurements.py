@@ -82,29 +82,27 @@ def measure_together(changes: Sequence[tuple[Change, Change | None]]) -> list[Me
 
 def explain(change: Change) -> Explanation:
     with process_measurer().lock:
-        return explained(change)[0]
+        return explained(change, process_measurer().scripts(change.files))[0]
 
 
 def explained(
-    change: Change, reference: Change | None = None
+    change: Change, scripts: Scripts, reference: Change | None = None
 ) -> tuple[Explanation, dict[EditedFile, Script]]:
-    """With the scripts that it was read off. The caller holds the lock."""
-    files = _outcomes(change.files, with_functions=True)
+    """With those of the scripts that it was read off. The caller holds the lock."""
+    files = [_outcome(file, scripts, with_functions=True) for file in change.files]
     measurement = _total(change, files, reference)
-    scripts = {
+    own = {
         file: script
         for file, (_, script) in zip(change.files, files, strict=True)
         if script and isinstance(file, EditedFile)
     }
     explanation = Explanation(
         **msgspec.structs.asdict(measurement),
-        moved=moved([*scripts.values()]) if measurement.status == "measured" else None,
+        moved=moved([*own.values()]) if measurement.status == "measured" else None,
         functions=tuple(function for outcome, _ in files for function in outcome.functions),
-        source=tuple(
-            MarkedFile(each.path, lines) for each in scripts.values() if (lines := changed_lines(each))
-        ),
+        source=tuple(MarkedFile(each.path, lines) for each in own.values() if (lines := changed_lines(each))),
     )
-    return explanation, scripts
+    return explanation, own
 
 
 def _outcomes(

@@ -1,37 +1,68 @@
 """The review of a change: its explanation, with its findings, its charge and what is suspect."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import starmap, zip_longest
 
 import msgspec
 
 from parsimony_ts._languages import language_of
 from parsimony_ts._measure.changes import Change, EditedFile, WideChange
 from parsimony_ts._measure.charge import charge
-from parsimony_ts._measure.measurer import process_measurer
-from parsimony_ts._records import NOT_REVIEWED, Note, Review, failure
+from parsimony_ts._measure.measurer import Scripts, process_measurer
+from parsimony_ts._records import NOT_REVIEWED, Measurement, Note, Review, failed, failure
 from parsimony_ts._review import measurements, suspicions
 from parsimony_ts._review.edits import BaseFiles, Subject
 from parsimony_ts._review.files import ReviewedFiles
 from parsimony_ts._review.findings import findings, leftover_findings
 
 
-def review(change: WideChange, base: BaseFiles | None = None, reference: Change | None = None) -> Review:
+def review(change: WideChange, base: BaseFiles | None = None) -> Review:
     with process_measurer().lock:
-        explanation, scripts = measurements.explained(change.counted, reference)
-        reviewed = Review(**msgspec.structs.asdict(explanation))
-        if reviewed.status not in ("measured", "out_of_scope"):
-            return reviewed
+        return next(filter(None, _stages(change, process_measurer().scripts(change.counted.files), base)))
+
+
+def review_together(changes: Sequence[tuple[WideChange, Change | None]]) -> list[Measurement]:
+    """Each with its reference fix. This is quicker than one by one, and a fault in one is its status."""
+
+    def stages(change: WideChange, reference: Change | None) -> Iterator[Measurement | None]:
         try:
-            files, ignored = ReviewedFiles(change, scripts, base), change.settings.ignore
-            charged = _charged(files)
-            found = [*findings(Subject(files.edits_of(files.mendable), files.others), ignored)]
-            found += leftover_findings(files.leftovers, files.edits) if "leftover" not in ignored else ()
-            suspect = tuple(dict.fromkeys(_suspect(files, change)))
-        except Exception as fault:  # The numbers still hold.
-            note = Note(NOT_REVIEWED, None, failure(fault)[1])
-            return msgspec.structs.replace(reviewed, notes=(*reviewed.notes, note))
-    found.sort(key=lambda each: (-each.units, each.path, each.line))
-    return msgspec.structs.replace(reviewed, findings=tuple(found), charged=charged, suspect=suspect)
+            yield from _stages(change, scripts, None, reference)
+        except Exception as fault:
+            yield failed(fault)
+
+    with process_measurer().lock:
+        scripts = process_measurer().scripts(file for change, _ in changes for file in change.counted.files)
+        by_stage = list(zip_longest(*starmap(stages, changes)))
+    return [next(filter(None, each)) for each in zip(*by_stage, strict=True)]
+
+
+def _stages(
+    change: WideChange, scripts: Scripts, base: BaseFiles | None, reference: Change | None = None
+) -> Iterator[Review | None]:
+    """Each `yield` ends a stage, and the last one has the review."""
+    explanation, own = measurements.explained(change.counted, scripts, reference)
+    reviewed = Review(**msgspec.structs.asdict(explanation))
+    if reviewed.status not in ("measured", "out_of_scope"):
+        yield reviewed
+        return
+    try:
+        yield None
+        files, ignored = ReviewedFiles(change, own, base), change.settings.ignore
+        yield None
+        charged, mendable = _charged(files), files.edits_of(files.mendable)
+        yield None
+        for edit in mendable:
+            edit.nearby()  # only fills its cache, so that querying is a stage of its own
+        yield None
+        found = [*findings(Subject(mendable, files.others), ignored)]
+        found += leftover_findings(files.leftovers, files.edits) if "leftover" not in ignored else ()
+        found.sort(key=lambda each: (-each.units, each.path, each.line))
+        yield None
+        suspect = tuple(dict.fromkeys(_suspect(files, change)))
+        yield msgspec.structs.replace(reviewed, findings=tuple(found), charged=charged, suspect=suspect)
+    except Exception as fault:  # The numbers still hold.
+        note = Note(NOT_REVIEWED, None, failure(fault)[1])
+        yield msgspec.structs.replace(reviewed, notes=(*reviewed.notes, note))
 
 
 def _charged(files: ReviewedFiles) -> int | None:

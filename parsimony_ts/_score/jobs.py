@@ -1,7 +1,7 @@
 """What a worker is given, and what it does with it. The same code runs here and on a cluster."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from parsimony_ts import _installation
 from parsimony_ts._errors import MissingSource, ParsimonyError
 from parsimony_ts._git.repository import open_repository
 from parsimony_ts._lru import Lru
-from parsimony_ts._measure.changes import Change, Settings
+from parsimony_ts._measure.changes import Change, Settings, WideChange
 from parsimony_ts._measure.patches import change_from_patch, paths_to_read
 from parsimony_ts._measure.scope import widened, without_rules
 from parsimony_ts._records import NOT_REVIEWED, Measurement, Review, failed, failure
@@ -22,6 +22,7 @@ from parsimony_ts._records import NOT_REVIEWED, Measurement, Review, failed, fai
 _base_files: Lru[tuple[Path, str, str, int], tuple[bytes | None]] = Lru(48 << 20)
 _references: Lru["Job", Change] = Lru(48 << 20)
 _GROUP_BYTES = 24 << 20  # of memory, for the patches that are measured together
+_REVIEW_WEIGHT = 6  # roughly the memory that a review takes for each byte of the versions that it reads
 
 
 class OtherEngine(ParsimonyError):
@@ -79,10 +80,12 @@ class Batch:
 
 
 class _Attempt(NamedTuple):
-    build: Callable[[Settings], Change]
-    settings: Settings
+    """`size` is the memory that it and its reference take."""
+
+    change: WideChange
     reference: Change | None
     lasting: bool
+    size: int
 
 
 # An encoded measurement, and whether it follows from the inputs alone and so may be kept.
@@ -103,66 +106,62 @@ def measure_batch(batch: Batch) -> list[Result]:
     """A result for each patch of each job, in order."""
     if batch.engine != _installation.engine_digest():
         raise OtherEngine("parsimony-ts was upgraded or edited during this scoring. Run it again.")
-    attempts = (attempt for job in batch.jobs for attempt in _attempts(job))
-    if any(job.settings.review for job in batch.jobs):  # and then all do
-        return list(map(_review, attempts))
     results: list[Result] = []
     group, held = [], 0
-    for attempt in attempts:
-        change, size = _built(partial(attempt.build, attempt.settings), attempt.reference)
-        group.append((change, attempt.reference, attempt.lasting))
-        if (held := held + size) > _GROUP_BYTES:
+    for attempt in (attempt for job in batch.jobs for attempt in _attempts(job)):
+        group.append(attempt)
+        if (held := held + attempt.size) > _GROUP_BYTES:
             results += _measure(group)
             group, held = [], 0
     return results + _measure(group)
 
 
 def result_for(build: Callable[[], Change]) -> Result:
-    return _measure([(_built(build)[0], None, True)])[0]
+    from parsimony_ts._review.measurements import measure
+
+    try:
+        return result_of(measure(build()))
+    except Exception as fault:
+        return result_of(failed(fault))
 
 
-def _measure(group: list[tuple[Change, Change | None, bool]]) -> list[Result]:
-    """Each change has its reference fix, and whether its result may last."""
+def _measure(group: list[_Attempt]) -> list[Result]:
     from parsimony_ts._review.measurements import measure_together
 
-    measured = measure_together([each[:2] for each in group])
-    return [result_of(one, lasting=lasting) for one, (*_, lasting) in zip(measured, group, strict=True)]
+    if any(each.change.settings.review for each in group):  # and then all do
+        from parsimony_ts._review.reviews import review_together
+
+        measured = review_together([(each.change, each.reference) for each in group])
+    else:
+        measured = measure_together([(each.change.counted, each.reference) for each in group])
+    return [
+        result_of(one, lasting=each.lasting and all(note.code != NOT_REVIEWED for note in one.notes))
+        for one, each in zip(measured, group, strict=True)
+    ]
 
 
-def _attempts(job: Job) -> list[_Attempt]:
-    read = partial(job.base.read, limit=job.settings.max_file_bytes)
-    reference = None
+def _attempts(job: Job) -> Iterator[_Attempt]:
+    """One patch's fault is its status."""
+    from parsimony_ts._review.measurements import size
+
+    settings, reference = job.settings, None
+    read = partial(job.base.read, limit=settings.max_file_bytes)
     # Without its reference a patch still has its numbers. It could only lack a note.
     with contextlib.suppress(Exception):
         reference = _reference(job, read) if job.reference else None
     lasting = job.lasting and (reference is not None or not job.reference)
-    return [
-        _Attempt(partial(change_from_patch, patch, read), job.settings, reference, lasting)
-        for patch in job.patches
-    ]
-
-
-def _built(build: Callable[[], Change], reference: Change | None = None) -> tuple[Change, int]:
-    """With the memory that it and its reference take. One patch's fault is its status."""
-    from parsimony_ts._review.measurements import size
-
-    try:
-        change = build()
-        return change, size(change) + (size(reference) if reference else 0)
-    except Exception as fault:
-        status, message = failure(fault)
-        return Change(status=status, message=message), 0
-
-
-def _review(attempt: _Attempt) -> Result:
-    from parsimony_ts._review import reviews
-
-    try:
-        review = reviews.review(widened(attempt.build, attempt.settings), reference=attempt.reference)
-    except Exception as fault:
-        return result_of(failed(fault))
-    reviewed = all(note.code != NOT_REVIEWED for note in review.notes)
-    return result_of(review, lasting=attempt.lasting and reviewed)
+    for patch in job.patches:
+        build = partial(change_from_patch, patch, read)
+        try:
+            change = (
+                widened(build, settings) if settings.review else WideChange(build(settings), (), settings)
+            )
+            held = size(change.counted) + (size(reference) if reference else 0)
+            held += _REVIEW_WEIGHT * _length(Change(change.whole))
+        except Exception as fault:
+            status, message = failure(fault)
+            change, held = WideChange(Change(status=status, message=message), (), settings), 0
+        yield _Attempt(change, reference, lasting, held)
 
 
 def _reference(job: Job, read: Callable[[str], bytes | None]) -> Change:
@@ -171,6 +170,9 @@ def _reference(job: Job, read: Callable[[str], bytes | None]) -> Change:
     key = replace(job, patches=())
     if (change := _references.get(key)) is None:
         change = change_from_patch(job.reference, read, job.settings)
-        size = sum(len(file.before or b"") + len(file.after or b"") for file in change.edited)
-        _references.put(key, change, len(job.reference or b"") + size)
+        _references.put(key, change, len(job.reference or b"") + _length(change))
     return change
+
+
+def _length(change: Change) -> int:
+    return sum(len(file.before or b"") + len(file.after or b"") for file in change.edited)

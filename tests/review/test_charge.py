@@ -9,6 +9,7 @@ import pytest
 
 import parsimony_ts
 from parsimony_ts import InputError, Note, Review
+from parsimony_ts._syntax import counters
 
 PLAIN = "def size(text):\n    return int(text)\n"
 BODY = """\
@@ -200,6 +201,13 @@ def test_a_patch_that_cannot_be_measured_is_not_reviewed():
     for patch, status in (("", "empty"), ("words", "not_applied")):
         found = parsimony_ts.review(patch, files=BEFORE)
         assert (found.status, found.findings, found.charged) == (status, (), None)
+
+
+def test_skipped_files_are_counted_only_for_a_change_that_can_be_measured():
+    for source, status in (("x = (\n", "syntax_error"), ("x = 1\n", "measured")):
+        before = counters["queried_bytes"]
+        found = parsimony_ts.review_files({}, {"a.py": source, "dist/a.js": "skipped(only, when, needed)\n"})
+        assert (found.status, counters["queried_bytes"] > before) == (status, status == "measured")
 
 
 def test_rewards():

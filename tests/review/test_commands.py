@@ -11,7 +11,7 @@ import pytest
 import parsimony_ts
 from tests.repositories import Repo
 from tests.review.test_findings import ONE, TWO
-from tests.scoring.conftest import Benchmark, patch
+from tests.scoring.conftest import BASE, Benchmark, patch
 
 pytestmark = pytest.mark.usefixtures("inline")
 
@@ -132,3 +132,27 @@ def test_a_scored_attempt_is_shown_without_its_sources(cli, tmp_path):
     assert "+2 │ import re" in shown
     assert "repro.py:1: leftover is a scratch script (2 units)" in shown
     assert "the nearest are run" in cli("show", benchmark.output, "ran", "t", status=2).stderr
+
+
+def test_attempts_that_are_reviewed_together_get_the_reviews_that_they_get_alone(cli, tmp_path):
+    test = "--- /dev/null\n+++ b/tests/test_a.py\n@@ -0,0 +1 @@\n+{}\n".format
+    unused = patch(1).replace("v0 = 0", "import re")
+    patches = {
+        "plain": patch(2),
+        "broken": patch(1).replace("v0 = 0", "v0 = (") + test("assert 1"),
+        "unused": unused,
+        "elsewhere": patch(1).replace("a.py", "b.py"),
+        "tested": unused + test("assert 1"),
+        "broken_test": unused + test("assert ("),
+        "only_a_test": test("assert 1"),
+    }
+    benchmark = Benchmark(tmp_path)
+    benchmark.tasks(t={})
+    for run, diff in patches.items():
+        benchmark.run(run, t=diff)
+    cli(*benchmark.arguments("--review"), status=0)
+    records = {record["run"]: record for record in benchmark.records()}
+    assert len({record["status"] for record in records.values()}) == 4
+    for run, diff in patches.items():
+        alone = parsimony_ts.review(diff, files={"pkg/a.py": BASE}).to_dict()
+        assert {field: records[run][field] for field in alone} == json.loads(json.dumps(alone))
