@@ -2,7 +2,6 @@
 
 import os
 import select
-import signal
 import stat
 import sys
 import threading
@@ -26,6 +25,7 @@ from parsimony_ts._cli.options import (
     request,
     text,
 )
+from parsimony_ts._cli.stopping import stop_at_sigterm, stop_main_thread
 from parsimony_ts._cli.terminal import clean, language_notice, print_json, signed, warn
 from parsimony_ts._client.watch import notifications
 
@@ -61,7 +61,7 @@ def watch(
 
         view = live_screen(own)
     # Being told to stop is how a watch ends well.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    stop_at_sigterm()
     threading.Thread(target=_end_with_the_reader, daemon=True).start()
     params = request(context.params, own=None, session=os.urandom(8).hex() if own else None)
     stream = notifications(params, details=live, daemon=not no_daemon)
@@ -105,4 +105,4 @@ def _end_with_the_reader() -> None:
         closed = select.poll()
         closed.register(1, 0)
         closed.poll()
-        signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+        stop_main_thread()

@@ -21,6 +21,7 @@ from parsimony_ts._cli import glyphs
 from parsimony_ts._cli.measurement_text import language_totals, note_text
 from parsimony_ts._cli.measurement_view import print_measurement
 from parsimony_ts._cli.options import Listener
+from parsimony_ts._cli.stopping import stop_main_thread
 from parsimony_ts._cli.terminal import clean, console, language_notice, signed
 from parsimony_ts._records import Finding, FunctionMeasurement, Measurement, Note
 
@@ -87,7 +88,7 @@ def _keys() -> Iterator[None]:
 def _end_at_q() -> None:
     while os.read(0, 1) not in (b"q", b""):
         pass
-    signal.pthread_kill(threading.main_thread().ident or 0, signal.SIGTERM)
+    stop_main_thread()
 
 
 class WatchView:
